@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from structured_topics.bundle import bundled
-from structured_topics.errors import told_plainly
-from structured_topics.grid.grid import Grid
+from structured_topics.errors import one_line_errors
+from structured_topics.workflow.grid import Grid
 
 
 configfile: bundled("config.yaml")
@@ -16,7 +16,7 @@ if Path("config.yaml").exists() and not bundled("config.yaml").samefile("config.
     configfile: "config.yaml"
 
 
-with told_plainly():
+with one_line_errors():
     grid = Grid(config)
 
 

@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 from benchmarks import graphs
 from benchmarks.harness import Result, in_subprocess, timed
 from structured_topics.bundle import embedded_table
-from structured_topics.steps import inputs, models, thesauri
-from structured_topics.steps.whole import add_parts
+from structured_topics.workflow.steps import inputs, models, thesauri
+from structured_topics.workflow.steps.whole import add_parts
 
 METHODS = ("chinese-whispers", "louvain")
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from benchmarks import graphs
 from benchmarks.harness import Result, timed
 from structured_topics.clustering import cluster
-from structured_topics.graph import Graph
+from structured_topics.graph.csr import Graph
 
 # Step: our method, its settings, and NetworKit's counterpart.
 RACES: dict[str, tuple[str, dict[str, Any], Callable[[nk.Graph], Any]]] = {

@@ -12,10 +12,10 @@ from benchmarks.harness import DATA, Result
 from structured_topics import cluster, read_thesaurus
 from structured_topics.bundle import SAMPLES, sample_thesaurus
 from structured_topics.evaluation.coherence import LEAST_WORDS, coherence
+from structured_topics.experiments.published.catalogue import CATALOGUE, published_models
 from structured_topics.lexicon.members import distinct_words
 from structured_topics.lexicon.wordnet import entries
 from structured_topics.model.imported import read_topics
-from structured_topics.published.catalogue import CATALOGUE, published_models
 
 PUBLISHED = DATA / "published-models"
 

@@ -17,12 +17,13 @@ from benchmarks.harness import DATA, Result, timed
 from structured_topics import load
 from structured_topics.bundle import embedded_table
 from structured_topics.model import folder as files
-from structured_topics.model.imported import read_topics, save_imported
-from structured_topics.steps import inputs, models
-from structured_topics.steps.whole import STRATEGIES
+from structured_topics.model.clustered import save_imported
+from structured_topics.model.imported import read_topics
 from structured_topics.thesaurus.senses import SENSE
 from structured_topics.thesaurus.store import SENSES, save_thesaurus
 from structured_topics.thesaurus.thesaurus import Thesaurus
+from structured_topics.workflow.steps import inputs, models
+from structured_topics.workflow.steps.whole import STRATEGIES
 
 SAMPLE = "wiki-coarse"
 IMPORTED = "CWddt-wiki-n30-1400k-v3-closure-f1200"

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from benchmarks.harness import DATA, OUTPUT
 from structured_topics.bundle import SAMPLES, sample_thesaurus
 from structured_topics.files.streams import read_lines, written
-from structured_topics.graph import as_graph
+from structured_topics.graph.csr import as_graph
 from structured_topics.thesaurus.read import read_thesaurus
 from structured_topics.thesaurus.thesaurus import Thesaurus, assemble
 from structured_topics.thesaurus.write import write_thesaurus

@@ -17,8 +17,8 @@ from benchmarks import graphs
 from benchmarks.harness import ROOT, Result, in_subprocess, timed
 from structured_topics.bundle import embedded_table
 from structured_topics.clustering import cluster
-from structured_topics.clustering.partition import Labels
-from structured_topics.graph import Graph
+from structured_topics.graph.csr import Graph
+from structured_topics.graph.partition import Labels
 from structured_topics.thesaurus.filter import connected, frequent
 from structured_topics.thesaurus.frequencies import read_frequencies
 

@@ -12,10 +12,10 @@ from benchmarks.harness import Result, timed
 from structured_topics.bundle import bundled
 from structured_topics.clustering import METHODS, cluster
 from structured_topics.clustering.affinity import nearest
-from structured_topics.clustering.partition import Labels
 from structured_topics.evaluation.coherence import LEAST_DEPTH, LEAST_WORDS, MOST_STEPS, coherent
 from structured_topics.evaluation.domains import best_domains
-from structured_topics.graph import Graph, from_arrays
+from structured_topics.graph.csr import Graph, from_arrays
+from structured_topics.graph.partition import Labels
 from structured_topics.lexicon import wordnet
 from structured_topics.lexicon.domains import read_domains
 from structured_topics.thesaurus.filter import connected, frequent, nouns

@@ -12,8 +12,8 @@ import yaml
 
 from structured_topics.cli import app
 from structured_topics.clustering import METHODS
-from structured_topics.grid.schema import checked
 from structured_topics.thesaurus.build.settings import Settings
+from structured_topics.workflow.schema import checked
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "resources/README.md", *sorted((ROOT / "docs").glob("*.md"))]

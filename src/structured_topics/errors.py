@@ -25,7 +25,7 @@ def excerpt(text: str, length: int = 60) -> str:
 
 
 @contextlib.contextmanager
-def told_plainly() -> Iterator[None]:
+def one_line_errors() -> Iterator[None]:
     """Around a whole program: a fault of the input or the disk is one line, not a traceback."""
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *_: print(f"warning: {message}", file=sys.stderr)

@@ -10,11 +10,11 @@ import pytest
 
 from structured_topics.errors import InputError, InputWarning
 from structured_topics.files import streams
-from structured_topics.steps.build import build as build_step
 from structured_topics.thesaurus.build.formats import detect
 from structured_topics.thesaurus.build.pipeline import FILES, build
 from structured_topics.thesaurus.frequencies import read_frequencies
 from structured_topics.thesaurus.read import read_thesaurus
+from structured_topics.workflow.steps.build import build as build_step
 
 SMALL = {"neighbours": 14, "ego_edges": 6, "min_sense_size": 3}
 

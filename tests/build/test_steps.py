@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from structured_topics.graph import from_edges
+from structured_topics.graph.csr import from_edges
 from structured_topics.text.tagger import tag
 from structured_topics.thesaurus.build.conllu import parsed_batches
 from structured_topics.thesaurus.build.contexts import contexts

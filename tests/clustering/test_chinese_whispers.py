@@ -7,7 +7,7 @@ from chinese_whispers import WEIGHTING
 from chinese_whispers.chinese_whispers import score
 
 from structured_topics import cluster
-from structured_topics.clustering.chance import jittered_order, random_order
+from structured_topics.graph.random_numbers import jittered_order, random_order
 
 
 @pytest.mark.parametrize("weighted", [True, False])

@@ -9,7 +9,7 @@ import scipy.sparse
 
 from structured_topics import cluster, read_thesaurus
 from structured_topics.clustering import BACKENDS, METHODS
-from structured_topics.clustering.partition import number_topics
+from structured_topics.graph.partition import number_topics
 
 WAYS = [(method, backend) for method in METHODS for backend in BACKENDS]
 WAYS.remove(("refined", "reference"))

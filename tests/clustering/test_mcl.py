@@ -5,7 +5,7 @@ from sklearn.metrics import adjusted_mutual_info_score
 
 from structured_topics.clustering import cluster, flow, mcl
 from structured_topics.errors import InputWarning
-from structured_topics.graph import from_edges, undirected
+from structured_topics.graph.csr import from_edges, undirected
 
 
 def topics(graph, **settings):

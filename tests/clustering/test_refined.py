@@ -5,7 +5,7 @@ import pytest
 from structured_topics import cluster
 from structured_topics.clustering import METHODS
 from structured_topics.clustering.affinity import nearest
-from structured_topics.graph import as_graph
+from structured_topics.graph.csr import as_graph
 
 
 @pytest.mark.parametrize("weighted", [True, False])

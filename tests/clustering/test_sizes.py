@@ -6,7 +6,7 @@ import scipy.sparse
 from structured_topics import cluster
 from structured_topics.clustering import METHODS
 from structured_topics.clustering.sizes import limit_sizes
-from structured_topics.graph import as_graph
+from structured_topics.graph.csr import as_graph
 
 
 @pytest.mark.parametrize("method", METHODS)

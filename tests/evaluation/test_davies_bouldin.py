@@ -8,7 +8,7 @@ import scipy.sparse
 
 from structured_topics.errors import InputError
 from structured_topics.evaluation.davies_bouldin import davies_bouldin, separation
-from structured_topics.graph import as_graph
+from structured_topics.graph.csr import as_graph
 
 
 def path(*weights):

@@ -5,7 +5,7 @@ import pytest
 
 from structured_topics.errors import InputError
 from structured_topics.evaluation.distribution import topic_distribution
-from structured_topics.graph import as_graph, from_edges, undirected
+from structured_topics.graph.csr import as_graph, from_edges, undirected
 
 WORDS = pl.Series(["bass", "cello", "trout", "cello", "fog"])
 GRAPH = undirected(from_edges(np.array([0, 1, 2]), np.array([1, 2, 3]), np.array([1, 0.5, 1]), 5))

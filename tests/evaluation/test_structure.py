@@ -12,7 +12,7 @@ from structured_topics.evaluation.structure import (
     inner_graph,
     topic_scores,
 )
-from structured_topics.graph import Graph, as_graph
+from structured_topics.graph.csr import Graph, as_graph
 
 
 def matrix(graph):

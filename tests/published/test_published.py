@@ -6,11 +6,11 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import pytest
 
 from structured_topics import InputError
+from structured_topics.experiments.published import fetch
+from structured_topics.experiments.published.catalogue import PublishedModel, published_models
+from structured_topics.experiments.published.comparison import comparison_tables
 from structured_topics.model.folder import open_folder
-from structured_topics.published import fetch
-from structured_topics.published.catalogue import PublishedModel, published_models
-from structured_topics.published.comparison import comparison_tables
-from structured_topics.steps.published import import_model
+from structured_topics.workflow.steps.published import import_model
 
 CONTENT = b"0\ta#NN#0,b#NN#1\n"
 MODEL = PublishedModel("model.csv", hashlib.sha256(CONTENT).hexdigest())

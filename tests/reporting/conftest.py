@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from structured_topics.errors import InputWarning
-from structured_topics.steps import inputs, models, thesauri
-from structured_topics.steps.whole import STRATEGIES
+from structured_topics.workflow.steps import inputs, models, thesauri
+from structured_topics.workflow.steps.whole import STRATEGIES
 
 KINDS = {
     "instrument": "violin cello viola guitar banjo harp lute piano zither sitar mandolin ukulele",

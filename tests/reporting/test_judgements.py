@@ -4,7 +4,7 @@ from scipy.stats import binomtest
 
 from structured_topics.annotations import sheets
 from structured_topics.errors import InputWarning
-from structured_topics.steps.reporting import tables
+from structured_topics.workflow.steps.reporting import tables
 
 
 def sheet_of(model):

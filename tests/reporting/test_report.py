@@ -10,7 +10,7 @@ from structured_topics.reporting.figures import domain_shares, measure_by_thresh
 from structured_topics.reporting.notes import MEASURES
 from structured_topics.reporting.times import step_times
 from structured_topics.reporting.verdict import verdict
-from structured_topics.steps.reporting import report
+from structured_topics.workflow.steps.reporting import report
 
 
 def reported(folder, models, sheets=()):

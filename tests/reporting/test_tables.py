@@ -11,7 +11,7 @@ from structured_topics.reporting.comparison import SAMPLE_DATA
 from structured_topics.reporting.contents import TABLES, file_stem
 from structured_topics.reporting.means import means_by
 from structured_topics.reporting.notes import data_note
-from structured_topics.steps.reporting import tables
+from structured_topics.workflow.steps.reporting import tables
 
 
 def written(folder, models):

@@ -3,7 +3,7 @@ import yaml
 
 from structured_topics.bundle import bundled
 from structured_topics.errors import InputError, InputWarning
-from structured_topics.grid.grid import Grid
+from structured_topics.workflow.grid import Grid
 
 
 def grid(**changes):

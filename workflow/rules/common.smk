@@ -31,10 +31,10 @@ onstart:
 
 
 def step(function, *arguments):
-    """The command that calls a function of `structured_topics.steps`; `input.isa` becomes its `isa`."""
+    """The command that calls a function of `structured_topics.workflow.steps`; `input.isa` becomes its `isa`."""
     options = " ".join(f"--{argument.split('.')[-1]} {{{argument}:q}}" for argument in arguments)
     limits = "STRUCTURED_TOPICS_THREADS={threads} POLARS_MAX_THREADS={threads}"
-    call = f"{limits} python -P -m structured_topics.steps {function} {options}"
+    call = f"{limits} python -P -m structured_topics.workflow.steps {function} {options}"
     # The log ends with the job's time. The `benchmark` directive would poll every job's processes.
     return f"TIMEFORMAT='%R seconds'; (time {call} 2>&1 | tee {{log:q}} >&3) 3>&2 2>>{{log:q}}"
 

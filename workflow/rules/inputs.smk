@@ -4,8 +4,8 @@ from functools import cache
 
 from structured_topics.annotations.folder import sheet_files
 from structured_topics.files.streams import checksum
-from structured_topics.grid.sources import required_path, table_key
-from structured_topics.published.catalogue import published_models
+from structured_topics.workflow.sources import required_path, table_key
+from structured_topics.experiments.published.catalogue import published_models
 from structured_topics.reporting.contents import TABLES, file_stem
 from structured_topics.wsi.semeval import Task, words_of
 
@@ -28,7 +28,7 @@ def parsed(kind, path):
     return f"results/parsed/{kind}/{table_key(path)}.parquet" if path else []
 
 
-@told_plainly()
+@one_line_errors()
 def cell_of(wildcards):
     return grid.cell(f"{wildcards.thesaurus}/f{wildcards.threshold}/{wildcards.method}")
 
@@ -55,7 +55,7 @@ def measured(model):
     return [f"results/{model}/{file}" for file in files]
 
 
-@told_plainly()
+@one_line_errors()
 def sheets(wildcards):
     return [str(file) for file in sheet_files(Path(grid.config["annotations"]).expanduser())]
 
@@ -77,7 +77,7 @@ def formats_of(table):
     return [tsv, f"{stem}.md", f"{stem}.tex"]
 
 
-@told_plainly()
+@one_line_errors()
 def published_file(wildcards):
     folder = grid.config["published"]["folder"]
     if folder is None:
@@ -86,7 +86,7 @@ def published_file(wildcards):
 
 
 def categorization_path(key):
-    return told_plainly()(lambda wildcards: required_path(grid.config, "categorization", key))
+    return one_line_errors()(lambda wildcards: required_path(grid.config, "categorization", key))
 
 
 def categorization_topics(wildcards):
@@ -96,11 +96,13 @@ def categorization_topics(wildcards):
 
 
 def semeval(part):
-    return told_plainly()(lambda wildcards: getattr(Task(required_path(grid.config, "wsi", "folder")), part))
+    return one_line_errors()(
+        lambda wildcards: getattr(Task(required_path(grid.config, "wsi", "folder")), part)
+    )
 
 
 @cache
-@told_plainly()
+@one_line_errors()
 def semeval_words():
     return words_of(semeval("test")(None), grid.config["wsi"]["words"])
 

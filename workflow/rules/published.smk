@@ -1,6 +1,6 @@
 # The target `published`: the thesis's own models, measured as ours are.
 
-from structured_topics.published.catalogue import published_models
+from structured_topics.experiments.published.catalogue import published_models
 
 
 rule download_published:

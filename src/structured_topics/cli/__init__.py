@@ -12,7 +12,7 @@ from structured_topics.cli.models import cluster, import_topics
 from structured_topics.cli.serve import serve
 from structured_topics.cli.topics import export, topics
 from structured_topics.cli.workflow import PASS_THROUGH, init, run
-from structured_topics.errors import told_plainly
+from structured_topics.errors import one_line_errors
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(init)
@@ -43,5 +43,5 @@ def _program(
 
 
 def main() -> None:
-    with told_plainly():
+    with one_line_errors():
         app(prog_name="structured-topics")

@@ -8,7 +8,7 @@ import typer
 from structured_topics.errors import InputError
 
 if TYPE_CHECKING:
-    from structured_topics.steps.whole import Lexicons
+    from structured_topics.workflow.steps.whole import Lexicons
 
 TOPICS_SHOWN = 5
 
@@ -44,8 +44,8 @@ def cluster(
 ) -> None:
     """Find, label and measure the topics of a thesaurus."""
     from structured_topics.clustering.methods import method_settings
-    from structured_topics.grid.sources import with_companions
-    from structured_topics.steps.whole import cluster_model
+    from structured_topics.workflow.sources import with_companions
+    from structured_topics.workflow.steps.whole import cluster_model
 
     chosen = method_settings(method, **{"min_size": min_size, "max_size": max_size} | _parsed(settings or []))
     source = with_companions(thesaurus)
@@ -68,14 +68,14 @@ def import_topics(
     domains: Domains = "embedded",
 ) -> None:
     """Label and measure topics that were made elsewhere."""
-    from structured_topics.steps.whole import import_model
+    from structured_topics.workflow.steps.whole import import_model
 
     import_model(topics, output, seed, _lexicons(isa, domains))
     _announce(output)
 
 
 def _parsed(settings: list[str]) -> dict[str, Any]:
-    from structured_topics.grid.schema import literal
+    from structured_topics.workflow.schema import literal
 
     for setting in settings:
         if "=" not in setting:
@@ -85,7 +85,7 @@ def _parsed(settings: list[str]) -> dict[str, Any]:
 
 def _lexicons(isa: str, domains: str) -> "Lexicons":
     from structured_topics.bundle import embedded_table
-    from structured_topics.steps.whole import Lexicons
+    from structured_topics.workflow.steps.whole import Lexicons
 
     def path(kind: str, value: str) -> Path:
         return embedded_table(kind) if value == "embedded" else Path(value)

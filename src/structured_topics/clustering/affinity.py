@@ -1,11 +1,12 @@
 """Each sense's nearest neighbours, and how many of them two senses share."""
 
 import numpy as np
-from numba import njit, uint32
+from numba import uint32
 from numpy.typing import NDArray
 
-from structured_topics.clustering.prefetch import prefetch
-from structured_topics.graph import Graph, from_arrays
+from structured_topics.graph.csr import Graph, from_arrays
+from structured_topics.graph.kernels import kernel
+from structured_topics.graph.prefetch import prefetch
 from structured_topics.parallel import map_chunks
 
 
@@ -25,13 +26,13 @@ def nearest(graph: Graph, neighbours: int, threads: int) -> tuple[Graph, NDArray
     return from_arrays(weights, indices, np.concatenate([[0], lengths.cumsum()])), overlaps
 
 
-@njit(forceinline=True)
+@kernel(forceinline=True)
 def _nearness(bits: int, node: int) -> int:
     """A key that ranks edges by weight, then by the lower node. Positive floats sort as their bits do."""
     return (bits << 32) - node
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _draw_circles(
     indptr: NDArray,
     indices: NDArray,
@@ -55,7 +56,7 @@ def _draw_circles(
             circles[node, at] = uint32(-best[at]) if best[at] else len(cuts)
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _overlaps(
     indptr: NDArray,
     indices: NDArray,

@@ -1,13 +1,13 @@
 """Chinese Whispers (Biemann 2006; thesis 7.4)."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
-from structured_topics.clustering.chance import random_order
 from structured_topics.clustering.moves import settle
-from structured_topics.clustering.partition import Labels
-from structured_topics.graph import Graph
+from structured_topics.graph.csr import Graph
+from structured_topics.graph.kernels import kernel
+from structured_topics.graph.partition import Labels
+from structured_topics.graph.random_numbers import random_order
 
 
 def chinese_whispers(graph: Graph, *, seed: int, threads: int, weighting: str, max_passes: int) -> Labels:
@@ -27,7 +27,7 @@ def _damp_hubs(graph: Graph, weighting: str) -> NDArray[np.float32]:
     return graph.data / (np.repeat(damping, degrees) * damping[graph.indices])
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def whisper(
     indptr: NDArray[np.int32],
     indices: NDArray[np.int32],

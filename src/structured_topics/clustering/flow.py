@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from llvmlite import ir
-from numba import njit, types
+from numba import types
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
@@ -35,7 +35,7 @@ class Pruning(NamedTuple):
     faint: float  # Expansion skips a product below this multiple of the product of both rows' mean entries.
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def batch_order(indptr: NDArray[np.int32], indices: NDArray[np.int32], weights: Shares) -> NDArray[np.int64]:
     """An order of the nodes in which each is the one most strongly tied to its batch so far."""
     size = len(indptr) - 1
@@ -63,7 +63,7 @@ def batch_order(indptr: NDArray[np.int32], indices: NDArray[np.int32], weights: 
     return order
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel(error_model="numpy")
 def advance(
     flow: Flow, start: int, stop: int, inflation: float, pruning: Pruning
 ) -> tuple[Starts, Nodes, Shares, Shares]:
@@ -91,7 +91,7 @@ def advance(
     return lengths, targets[:used].copy(), shares[:used].copy(), chaos
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _table(slots: int) -> Shares:
     """Room for a value in each lane of each slot, with every slot on a cache line of its own."""
     memory = np.empty((slots + 1) * LANES, np.float32)
@@ -99,7 +99,7 @@ def _table(slots: int) -> Shares:
     return memory[skipped : skipped + slots * LANES].reshape(slots, LANES)
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _first_steps(
     batch: Starts, targets: Nodes, shares: Shares, slots: Nodes, vias: Nodes, steps: Shares
 ) -> int:
@@ -117,7 +117,7 @@ def _first_steps(
     return count
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _second_steps(
     batch: Starts,
     flow: Flow,
@@ -152,7 +152,7 @@ def _second_steps(
     return count
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _inflate(ends: Shares, reached: Nodes, lane: int, inflation: float, row: Nodes, values: Shares) -> Shares:
     """One lane's nonzero entries as powers, the largest being 1. `row` gets their targets."""
     length, largest = np.uint64(0), np.float32(0)
@@ -168,7 +168,7 @@ def _inflate(ends: Shares, reached: Nodes, lane: int, inflation: float, row: Nod
     return values[:length]
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _prune(values: Shares, pruning: Pruning, ranked: Nodes) -> int:
     """Put the places of a row's entries in `ranked`, largest first, and say how many of them stay.
 
@@ -194,13 +194,13 @@ def _prune(values: Shares, pruning: Pruning, ranked: Nodes) -> int:
     return length
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _grade(bits: int) -> np.uint32:
     """0 for the bits of 1.0, and more for a smaller float."""
     return np.uint32(min((0x3F800000 - bits) >> 20, GRADES - 1))
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _store(row: Nodes, values: Shares, kept: Nodes, targets: Nodes, shares: Shares) -> float:
     """Write the kept entries to sum to 1. Return van Dongen's chaos, which is 0 if all are equal."""
     total = squares = 0.0

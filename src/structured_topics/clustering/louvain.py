@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from structured_topics.clustering.chance import jittered_order
 from structured_topics.clustering.merging import collapse
 from structured_topics.clustering.moves import MAX_PASSES, settle
-from structured_topics.clustering.partition import Labels, number_topics
-from structured_topics.graph import Graph
+from structured_topics.graph.csr import Graph
+from structured_topics.graph.partition import Labels, number_topics
+from structured_topics.graph.random_numbers import jittered_order
 
 
 def louvain(graph: Graph, *, seed: int, threads: int, level: int | str, resolution: float) -> Labels:

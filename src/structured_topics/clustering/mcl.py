@@ -12,9 +12,9 @@ from scipy.sparse import diags_array
 from scipy.sparse.csgraph import connected_components
 
 from structured_topics.clustering.flow import LANES, Flow, Pruning, advance, batch_order
-from structured_topics.clustering.partition import Labels
 from structured_topics.errors import InputWarning
-from structured_topics.graph import Graph, from_arrays
+from structured_topics.graph.csr import Graph, from_arrays
+from structured_topics.graph.partition import Labels
 from structured_topics.parallel import map_chunks
 from structured_topics.progress import track
 

@@ -1,12 +1,13 @@
 """The graph of topics, and merging topics along it."""
 
 import numpy as np
-from numba import njit, uint32
+from numba import uint32
 from numpy.typing import NDArray
 
-from structured_topics.clustering.partition import Labels, number_topics
-from structured_topics.clustering.prefetch import prefetch
-from structured_topics.graph import Graph, from_arrays
+from structured_topics.graph.csr import Graph, from_arrays
+from structured_topics.graph.kernels import kernel
+from structured_topics.graph.partition import Labels, number_topics
+from structured_topics.graph.prefetch import prefetch
 
 ANY_SIZE = 2**62
 
@@ -40,7 +41,7 @@ def merge(
         sizes, volumes = np.bincount(merged, sizes).astype(np.int64), np.bincount(merged, volumes)
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _hosts(
     indptr: NDArray,
     indices: NDArray,
@@ -68,7 +69,7 @@ def _hosts(
     return hosts
 
 
-@njit
+@kernel()
 def _root(hosts: Labels, topic: int) -> int:
     while hosts[topic] != topic:
         hosts[topic] = hosts[hosts[topic]]
@@ -76,7 +77,7 @@ def _root(hosts: Labels, topic: int) -> int:
     return topic
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _collapse(
     indptr: NDArray[np.int32],
     indices: NDArray[np.int32],

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from structured_topics.clustering.partition import Labels, number_topics
 from structured_topics.clustering.settings import check_settings
 from structured_topics.errors import InputError
+from structured_topics.graph.partition import Labels, number_topics
 from structured_topics.parallel import thread_count
 
 if TYPE_CHECKING:
     from scipy.sparse import sparray
 
-    from structured_topics.graph import Graph
+    from structured_topics.graph.csr import Graph
     from structured_topics.thesaurus.thesaurus import Thesaurus
 
 # Each method's settings, with their defaults. Its module and its function bear its name, with `_` for `-`.
@@ -84,6 +84,6 @@ def method_settings(method: str, /, **settings: Any) -> dict[str, Any]:
 def _adjacency(graph: Thesaurus | sparray) -> Graph:
     if hasattr(graph, "neighbours"):
         return graph.adjacency
-    from structured_topics.clustering.matrix import symmetric_graph
+    from structured_topics.graph.symmetry import symmetric_graph
 
     return symmetric_graph(graph)

@@ -13,12 +13,13 @@ Indices are cast to unsigned so that Numba leaves out its test for negative ones
 """
 
 import numpy as np
-from numba import njit, uint32
+from numba import uint32
 from numpy.typing import NDArray
 
-from structured_topics.clustering.chance import draw
-from structured_topics.clustering.partition import Labels
-from structured_topics.clustering.prefetch import prefetch
+from structured_topics.graph.kernels import kernel
+from structured_topics.graph.partition import Labels
+from structured_topics.graph.prefetch import prefetch
+from structured_topics.graph.random_numbers import draw
 
 # Columns of the tally, which has a row a label so that both share a cache line.
 WEIGHT, VOLUME = 0, 1
@@ -28,10 +29,10 @@ FULL_PASSES = 1
 MAX_PASSES = 1000
 
 # The steps allocate nothing, and counting references to their arrays would take a fifth of the time.
-_step = njit(forceinline=True, _nrt=False)  # type: ignore[call-overload]
+_step = kernel(forceinline=True, _nrt=False)
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def settle(
     indptr: NDArray[np.int32],
     indices: NDArray[np.int32],

@@ -5,8 +5,8 @@ import numpy as np
 import scipy.sparse
 from scipy.sparse.csgraph import connected_components
 
-from structured_topics.clustering.partition import Labels
-from structured_topics.graph import Graph, from_arrays
+from structured_topics.graph.csr import Graph, from_arrays
+from structured_topics.graph.partition import Labels
 
 
 def chinese_whispers(graph: Graph, *, seed: int, threads: int, weighting: str, max_passes: int) -> Labels:

@@ -6,8 +6,8 @@ from structured_topics.clustering.affinity import nearest
 from structured_topics.clustering.chinese_whispers import whisper
 from structured_topics.clustering.merging import merge
 from structured_topics.clustering.moves import MAX_PASSES
-from structured_topics.clustering.partition import Labels, number_topics
-from structured_topics.graph import Graph
+from structured_topics.graph.csr import Graph
+from structured_topics.graph.partition import Labels, number_topics
 
 SMALLEST_TOPIC = 4
 

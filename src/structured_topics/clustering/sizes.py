@@ -1,13 +1,13 @@
 """A minimum and a maximum topic size, applied after any method."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from structured_topics.clustering.louvain import levels
 from structured_topics.clustering.merging import ANY_SIZE, merge
-from structured_topics.clustering.partition import UNASSIGNED, Labels, number_topics
-from structured_topics.graph import Graph
+from structured_topics.graph.csr import Graph
+from structured_topics.graph.kernels import kernel
+from structured_topics.graph.partition import UNASSIGNED, Labels, number_topics
 
 
 def limit_sizes(
@@ -36,7 +36,7 @@ def _scatter(graph: Graph, topics: Labels, least: int, most: int) -> Labels:
     return merge(graph, number_topics(alone), least, most, least_host=least)
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _gather(indptr: NDArray, indices: NDArray, free: NDArray[np.bool_], least: int) -> Labels:
     """Make new topics of `least` connected free senses, breadth first. All other senses get -1."""
     topics, members = np.full(len(free), UNASSIGNED, np.int32), np.empty(len(free), np.int32)

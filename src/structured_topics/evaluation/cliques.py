@@ -6,15 +6,16 @@ Such a graph is often dense, so it is held as a matrix of bits: 28 MB for 15,000
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numba.extending import intrinsic
 from numpy.typing import NDArray
+
+from structured_topics.graph.kernels import kernel
 
 Counts = NDArray[np.int64]
 Bits = NDArray[np.int64]
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def count_triangles(
     nodes: Counts, cliques: Counts, first_cliques: Counts, first_nodes: Counts
 ) -> tuple[Counts, Counts]:
@@ -45,7 +46,7 @@ def count_triangles(
     return triangles, triples
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _join(nodes: Counts, cliques: Counts, first_node: int, size: int) -> Bits:
     """The adjacency matrix of some cliques, which cover all nodes and so set the diagonal."""
     width = (size + 63) >> 6
@@ -64,7 +65,7 @@ def _join(nodes: Counts, cliques: Counts, first_node: int, size: int) -> Bits:
     return rows
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _complement(rows: Bits) -> None:
     size, width = rows.shape
     for node in range(size):
@@ -74,7 +75,7 @@ def _complement(rows: Bits) -> None:
             rows[node, width - 1] &= (1 << (size & 63)) - 1
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _triangles(rows: Bits) -> int:
     """Count each triangle at the edge between its first two nodes. The matrix is spent afterwards."""
     size, width = rows.shape
@@ -92,7 +93,7 @@ def _triangles(rows: Bits) -> int:
     return count
 
 
-@njit(cache=True, nogil=True, inline="always")
+@kernel(inline="always")
 def _shared(rows: Bits, first: int, second: int, start: int) -> int:
     """The bits that two rows have in common, from block `start` on."""
     count = 0

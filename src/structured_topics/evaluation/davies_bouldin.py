@@ -4,15 +4,15 @@ from dataclasses import dataclass
 from math import nan
 
 import numpy as np
-from numba import njit
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import sparray
 
-from structured_topics.clustering.matrix import symmetric_graph
 from structured_topics.errors import InputError
 from structured_topics.evaluation.paths import distances_from
 from structured_topics.evaluation.structure import centroids, inner_graph
-from structured_topics.graph import Graph
+from structured_topics.graph.csr import Graph
+from structured_topics.graph.kernels import kernel
+from structured_topics.graph.symmetry import symmetric_graph
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ def _consecutive(labels: ArrayLike) -> NDArray[np.int32]:
     return (numbers - np.count_nonzero(names < 0)).astype(np.int32)
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _worst_ratios(
     indptr: NDArray[np.int32],
     indices: NDArray[np.int32],

@@ -5,7 +5,7 @@ import polars as pl
 
 from structured_topics.errors import InputError
 from structured_topics.evaluation.paths import distances_from
-from structured_topics.graph import Graph
+from structured_topics.graph.csr import Graph
 
 
 def topic_distribution(adjacency: Graph, words: pl.Series, centroid: int) -> pl.DataFrame:

@@ -1,11 +1,11 @@
 """Shortest paths between senses, an edge being 1 / weight long (thesis 7.5)."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import ArrayLike, NDArray
 
-from structured_topics.clustering.prefetch import prefetch
-from structured_topics.graph import Graph
+from structured_topics.graph.csr import Graph
+from structured_topics.graph.kernels import kernel
+from structured_topics.graph.prefetch import prefetch
 
 Distances = NDArray[np.float64]
 Nodes = NDArray[np.uint32]
@@ -22,7 +22,7 @@ def distances_from(graph: Graph, sources: ArrayLike) -> Distances:
     return _dijkstra(graph.indptr, graph.indices, graph.data, np.array(sources, np.int64))
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _dijkstra(
     indptr: NDArray[np.int32],
     indices: NDArray[np.int32],
@@ -56,7 +56,7 @@ def _dijkstra(
     return distances
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _sink(heap: Nodes, keys: Distances, places: Nodes, size: np.uint64) -> None:
     """Fill the top place with the node just past the end of the heap, and let it sink to where it belongs."""
     node, key, place = heap[size + ONE], keys[size + ONE], ONE
@@ -71,7 +71,7 @@ def _sink(heap: Nodes, keys: Distances, places: Nodes, size: np.uint64) -> None:
     heap[place], keys[place], places[node] = node, key, place
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _rise(heap: Nodes, keys: Distances, places: Nodes, node: np.uint32, key: float) -> None:
     place = np.uint64(places[node])
     while place > ONE and keys[place >> ONE] > key:

@@ -5,11 +5,11 @@ topic is indexed by label, from 0 to the highest.
 """
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from structured_topics.errors import InputError
-from structured_topics.graph import Graph, from_arrays
+from structured_topics.graph.csr import Graph, from_arrays
+from structured_topics.graph.kernels import kernel
 
 Ints = NDArray[np.int32]
 Counts = NDArray[np.int64]
@@ -58,7 +58,7 @@ def topic_scores(sizes: NDArray[np.integer], coefficients: NDArray[np.floating])
     return coefficients * np.exp(-(np.log(sizes / np.mean(sizes)) ** 2))
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _inner_edges(
     indptr: Ints, indices: Ints, weights: NDArray[np.float32], labels: Ints
 ) -> tuple[NDArray[np.float32], Ints, Ints]:
@@ -75,7 +75,7 @@ def _inner_edges(
     return kept_weights[:count], kept[:count], starts
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _neighbour_degrees(indptr: Ints, indices: Ints) -> Counts:
     sums = np.zeros(len(indptr) - 1, np.int64)
     # Edges go both ways, so each node can hand its own degree to its neighbours.
@@ -86,7 +86,7 @@ def _neighbour_degrees(indptr: Ints, indices: Ints) -> Counts:
     return sums
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _most_central(central: Counts, labels: Ints, topics: int) -> Counts:
     found, highest = np.full(topics, -1), np.full(topics, -1)
     for node, topic in enumerate(labels):
@@ -95,7 +95,7 @@ def _most_central(central: Counts, labels: Ints, topics: int) -> Counts:
     return found
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _later_neighbours(
     indptr: Ints, indices: Ints, order: Counts, ranks: Ints
 ) -> tuple[Counts, NDArray[np.uint32]]:
@@ -111,7 +111,7 @@ def _later_neighbours(
     return starts, later
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _triangles(starts: Counts, later: NDArray[np.uint32]) -> Counts:
     """For each node, the triangles in which it comes first."""
     triangles = np.zeros(len(starts) - 1, np.int64)

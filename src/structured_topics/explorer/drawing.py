@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from structured_topics.explorer.layout import layout
-from structured_topics.graph import Graph
+from structured_topics.graph.csr import Graph
 from structured_topics.thesaurus.senses import sense_name
 
 STRONG_EDGES = 3  # A node's. Topics are nearly cliques, and all their edges together show nothing.

@@ -103,14 +103,14 @@ def write_table(frame: pl.DataFrame, path: PathLike) -> None:
     write_text(path, safe.write_csv(separator="\t"))
 
 
-def write_parquet(frame: pl.DataFrame, path: PathLike, **facts: Any) -> None:
-    """Write a table for the program to read, with facts about it that `facts_of` gives back."""
-    write_bytes(path, parquet_bytes(frame, **facts))
+def write_parquet(frame: pl.DataFrame, path: PathLike, **metadata: Any) -> None:
+    """Write a table for the program to read, with metadata that `parquet_metadata` gives back."""
+    write_bytes(path, parquet_bytes(frame, **metadata))
 
 
-def parquet_bytes(frame: pl.DataFrame, **facts: Any) -> bytes:
+def parquet_bytes(frame: pl.DataFrame, **metadata: Any) -> bytes:
     buffer = io.BytesIO()
-    frame.write_parquet(buffer, metadata={"facts": json.dumps(facts, sort_keys=True)})
+    frame.write_parquet(buffer, metadata={"facts": json.dumps(metadata, sort_keys=True)})
     return buffer.getvalue()
 
 
@@ -118,7 +118,7 @@ def read_parquet(path: PathLike) -> pl.DataFrame:
     return pl.read_parquet(Path(path), glob=False)  # A folder's name may hold `[` or `*`.
 
 
-def facts_of(path: PathLike) -> dict[str, Any]:
+def parquet_metadata(path: PathLike) -> dict[str, Any]:
     with Path(path).open("rb") as stream:
         return json.loads(pl.read_parquet_metadata(stream)["facts"])
 

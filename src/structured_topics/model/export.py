@@ -9,7 +9,7 @@ import scipy.sparse
 
 from structured_topics.errors import InputError, excerpt
 from structured_topics.files.streams import PathLike, write_text, written
-from structured_topics.graph import Graph, subgraph
+from structured_topics.graph.csr import Graph, subgraph
 from structured_topics.thesaurus.senses import sense_name
 
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")

@@ -16,7 +16,7 @@ import polars as pl
 from structured_topics import __version__
 from structured_topics.errors import InputError
 from structured_topics.files.streams import checksum, write_bytes, write_text
-from structured_topics.files.tables import facts_of, parquet_bytes, read_parquet
+from structured_topics.files.tables import parquet_bytes, parquet_metadata, read_parquet
 from structured_topics.thesaurus.store import GRAPH, SENSES
 
 FORMAT = 1
@@ -81,7 +81,7 @@ class ModelFolder:
         stated = re.search(rb'"checksum": "([0-9a-f]{64})"', content)
         if not stated or hashlib.sha256(content.replace(stated[1], _BLANK)).hexdigest() != stated[1].decode():
             raise _damaged(self.path, f"{name} does not have its checksum")
-        facts = facts_of(file)
+        facts = parquet_metadata(file)
         return Part(pl.read_parquet(content), facts) if facts["core"] == self.manifest["files"] else None
 
 

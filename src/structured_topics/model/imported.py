@@ -1,19 +1,14 @@
-"""The core of a model whose topics were made elsewhere."""
+"""Files of topics that were made elsewhere."""
 
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
 
 import polars as pl
 
 from structured_topics.errors import InputError
 from structured_topics.files.layout import find_layout
 from structured_topics.files.streams import PathLike
-from structured_topics.files.tables import Column, read_table, reject, write_parquet
-from structured_topics.model.folder import STRUCTURE, seal
-from structured_topics.model.measures import size_statistics
+from structured_topics.files.tables import Column, read_table, reject
 from structured_topics.thesaurus.senses import SENSE, has_sense_id, parse_senses
-from structured_topics.thesaurus.store import SENSES
 
 TOPIC = Column("topic", ("id", "cid", "cluster id", "topic id"), "integer")
 SIZE = Column("size", kind="integer")
@@ -72,14 +67,3 @@ def _columns(path: PathLike) -> tuple[Column, ...]:
 def _word_separator(lists: pl.Series) -> str:
     """Where a space follows the commas, a bare comma is part of a word, as in `1,000`."""
     return ", " if 2 * lists.str.count_matches(", ").sum() > lists.str.count_matches(",").sum() else ","
-
-
-def save_imported(folder: Path, topics: ImportedTopics, **facts: Any) -> None:
-    """Store topics that have no graph, and so no centrality and no score."""
-    undefined = pl.lit(None, pl.Float64)
-    sizes = topics.senses.group_by("topic").agg(size=pl.len().cast(pl.Int64)).sort("topic")
-    write_parquet(topics.senses.with_columns(centrality=pl.lit(None, pl.Int64)), folder / SENSES)
-    write_parquet(sizes.with_columns(score=undefined, clustering=undefined), folder / STRUCTURE)
-    listed = topics.listed.select(size="listed_size")
-    counted = {"repeats": topics.repeats, "malformed": topics.malformed, "listed": size_statistics(listed)}
-    seal(folder, with_graph=False, **facts, **counted)

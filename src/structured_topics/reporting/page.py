@@ -9,7 +9,7 @@ import yaml
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from structured_topics import __version__
-from structured_topics.files.tables import facts_of
+from structured_topics.files.tables import parquet_metadata
 from structured_topics.model.folder import DOMAINS, TOPICS
 from structured_topics.model.model import Model
 from structured_topics.reporting import notes
@@ -80,8 +80,8 @@ def _inputs(comparison: Comparison) -> Table:
     files = []
     for folder in comparison.folders.values():
         used = folder.manifest["inputs"] | {
-            "isa": facts_of(folder.path / TOPICS)["isa"],
-            "domains": facts_of(folder.path / DOMAINS),
+            "isa": parquet_metadata(folder.path / TOPICS)["isa"],
+            "domains": parquet_metadata(folder.path / DOMAINS),
         }
         files += [(kind, file["source"], file["sha256"][:16]) for kind, file in used.items() if file]
     rows = pl.DataFrame(list(dict.fromkeys(files)), ["input", "file", "checksum"], orient="row")

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from structured_topics.errors import InputWarning
-from structured_topics.graph import has_edge
+from structured_topics.graph.csr import has_edge
 from structured_topics.thesaurus.senses import NOUN_TAGS, split_tags, term
 from structured_topics.thesaurus.thesaurus import Thesaurus
 

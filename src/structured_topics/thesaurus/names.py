@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 import polars as pl
-from numba import njit
 from numpy.typing import NDArray
+
+from structured_topics.graph.kernels import kernel
 
 Bytes = NDArray[np.uint8]
 Ints = NDArray[np.int32]
@@ -65,7 +66,7 @@ def _grown(array: NDArray, size: int) -> NDArray:
     return larger
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _hashes(text: Bytes, starts: Ints, ends: Ints) -> NDArray[np.int64]:
     """31 bits of FNV-1a, mixed once more."""
     codes = np.empty(len(starts), np.int64)
@@ -77,7 +78,7 @@ def _hashes(text: Bytes, starts: Ints, ends: Ints) -> NDArray[np.int64]:
     return codes
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _intern(
     text: Bytes, starts: Ints, ends: Ints, slots: NDArray, pool: Bytes, bounds: NDArray, count: int, out: Ints
 ) -> int:
@@ -108,7 +109,7 @@ def _intern(
     return count
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _rehashed(old: NDArray, new: NDArray) -> NDArray:
     mask = len(new) - 1
     for entry in old:

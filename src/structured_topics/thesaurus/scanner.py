@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
-from numba import njit
 from numpy.typing import NDArray
 
+from structured_topics.graph.kernels import kernel
 from structured_topics.thesaurus.names import Bytes, Ints, Spans, spans_of
 
 SPACE, HASH, PLUS, COMMA, MINUS, DOT, ZERO, COLON = b" #+,-.0:"
@@ -32,7 +32,7 @@ def scan(lists: pl.Series, with_senses: bool) -> Items:
 
 
 # Without `_nrt=False`, counting references to `text` in the helpers takes three times as long as the work.
-@njit(cache=True, nogil=True, _nrt=False)  # type: ignore[call-overload]
+@kernel(_nrt=False)
 def _cut(
     text: Bytes, bounds: Ints, with_senses: bool, rows: Ints, starts: Ints, ends: Ints, weights: NDArray
 ) -> tuple[int, int]:
@@ -62,12 +62,12 @@ def _cut(
     return count, -1
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _byte(text: Bytes, at: int) -> int:
     return text[np.uint64(at)]  # An unsigned index spares Numba's test for counting from the end.
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _skip_separators(text: Bytes, at: int, end: int) -> int:
     """Skip spaces and empty items, but not a comma that starts a word, as in `,#NP#0` or `,000`."""
     while at < end:
@@ -80,7 +80,7 @@ def _skip_separators(text: Bytes, at: int, end: int) -> int:
     return at
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _is_gap(text: Bytes, at: int, end: int) -> bool:
     """Without sense ids one space is no separator: `3:16 sermon` may be a word."""
     return (
@@ -91,7 +91,7 @@ def _is_gap(text: Bytes, at: int, end: int) -> bool:
     )
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _is_tab(text: Bytes, start: int, end: int) -> bool:
     """Whether this is a tab that an editor has turned into spaces."""
     at = start
@@ -100,7 +100,7 @@ def _is_tab(text: Bytes, start: int, end: int) -> bool:
     return at == end > start + 1
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _ends_in_sense_id(text: Bytes, start: int, end: int) -> bool:
     at = end - 1
     while at > start and (0 <= _byte(text, at) - ZERO <= 9 or _byte(text, at) == DOT):
@@ -108,7 +108,7 @@ def _ends_in_sense_id(text: Bytes, start: int, end: int) -> bool:
     return at < end - 1 and _byte(text, at) == HASH
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _digits(text: Bytes, at: int, end: int, value: float) -> tuple[float, float, int]:
     """Append the digits at `at` to a value. Also gives 10 to the power of their number, and their end."""
     scale = 1.0
@@ -117,7 +117,7 @@ def _digits(text: Bytes, at: int, end: int, value: float) -> tuple[float, float,
     return value, scale, at
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _number(text: Bytes, start: int, end: int) -> tuple[float, int]:
     """The decimal number at `start` and its end, which is `start` if there is none."""
     negative = start < end and _byte(text, start) == MINUS

@@ -9,16 +9,16 @@ from structured_topics.thesaurus.senses import SENSE
 
 # Jobs that need only these names of files do not pay for importing NumPy and SciPy.
 if TYPE_CHECKING:
-    from structured_topics.graph import Graph
+    from structured_topics.graph.csr import Graph
     from structured_topics.thesaurus.thesaurus import Thesaurus
 
 SENSES = "senses.parquet"
 GRAPH = "graph.npz"
 
 
-def save_thesaurus(thesaurus: "Thesaurus", folder: Path, **facts: Any) -> None:
+def save_thesaurus(thesaurus: "Thesaurus", folder: Path, **metadata: Any) -> None:
     save_graph(thesaurus.neighbours, folder)
-    write_parquet(thesaurus.table, folder / SENSES, **facts)
+    write_parquet(thesaurus.table, folder / SENSES, **metadata)
 
 
 def save_graph(graph: "Graph", folder: Path) -> None:
@@ -31,7 +31,7 @@ def save_graph(graph: "Graph", folder: Path) -> None:
 def open_thesaurus(folder: Path) -> "Thesaurus":
     import numpy as np
 
-    from structured_topics.graph import from_arrays
+    from structured_topics.graph.csr import from_arrays
     from structured_topics.thesaurus.thesaurus import Thesaurus
 
     with np.load(folder / GRAPH, allow_pickle=False) as arrays:

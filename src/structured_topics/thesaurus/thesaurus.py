@@ -9,7 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from structured_topics.files.tables import to_pandas
-from structured_topics.graph import Graph, from_edges, subgraph, undirected
+from structured_topics.graph.csr import Graph, from_edges, subgraph, undirected
 from structured_topics.thesaurus.senses import SENSE
 
 if TYPE_CHECKING:

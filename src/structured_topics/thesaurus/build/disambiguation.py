@@ -2,9 +2,9 @@
 
 import numpy as np
 import polars as pl
-from numba import njit
 from numpy.typing import NDArray
 
+from structured_topics.graph.kernels import kernel
 from structured_topics.parallel import map_chunks
 from structured_topics.thesaurus.build.senses import Inventory
 from structured_topics.thesaurus.thesaurus import Thesaurus, assemble
@@ -30,7 +30,7 @@ def disambiguate(terms: pl.DataFrame, inventory: Inventory, threads: int | None)
     return assemble(table, sources, targets, inventory.weights), int(unresolved.sum())
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _resolve(
     words: NDArray[np.int32],
     starts: NDArray[np.int32],

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
-from structured_topics.graph import Graph, from_arrays
+from structured_topics.graph.csr import Graph, from_arrays
+from structured_topics.graph.kernels import kernel
 from structured_topics.parallel import map_chunks
 
 WORDS_IN_CHUNK = 256
@@ -24,7 +24,7 @@ def rank_rows(kernel: RowKernel, size: int, neighbours: int, threads: int | None
     return from_arrays(scores[filled].round(DECIMALS), words[filled], _starts(filled.sum(axis=1)))
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def offer(words: NDArray[np.int32], scores: NDArray[np.float32], word: int, score: np.float32) -> None:
     """Insert a word into a sorted row, if it belongs there. In a tie the lower index comes first."""
     at = len(words)

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
-from structured_topics.clustering.chance import draw
 from structured_topics.clustering.chinese_whispers import whisper
-from structured_topics.graph import Graph
+from structured_topics.graph.csr import Graph
+from structured_topics.graph.kernels import kernel
+from structured_topics.graph.random_numbers import draw
 from structured_topics.parallel import map_chunks
 
 MAX_PASSES = 20
@@ -54,7 +54,7 @@ def gather(words: NDArray, ids: NDArray, neighbours: NDArray, weights: NDArray) 
     )
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _split_words(
     indptr: NDArray[np.int32],
     indices: NDArray[np.int32],
@@ -74,7 +74,7 @@ def _split_words(
         _number_senses(labels, weights[first:last], min_sense_size, ids[first:last])
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _ego_network(
     indptr: NDArray[np.int32],
     indices: NDArray[np.int32],
@@ -105,7 +105,7 @@ def _ego_network(
     return starts, ends[:count], strengths[:count]
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _number_senses(
     labels: NDArray[np.int32], weights: NDArray[np.float32], min_sense_size: int, ids: NDArray[np.int32]
 ) -> None:

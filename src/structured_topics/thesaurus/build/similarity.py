@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 import numpy as np
 import scipy.sparse
-from numba import njit
 from numpy.typing import NDArray
 
-from structured_topics.graph import Graph
+from structured_topics.graph.csr import Graph
+from structured_topics.graph.kernels import kernel
 from structured_topics.thesaurus.build.ranking import offer, rank_rows
 
 Pairs = tuple[NDArray[np.integer], NDArray[np.integer]]  # A feature and a word for each observation
@@ -53,7 +53,7 @@ def similar_by_features(salient: scipy.sparse.csr_array, neighbours: int, thread
     return rank_rows(kernel, salient.shape[0], neighbours, threads)
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _count_shared(
     word_starts: NDArray[np.int32],
     features: NDArray[np.int32],

@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from structured_topics.errors import InputError, InputWarning
-from structured_topics.graph import Graph, from_edges
+from structured_topics.graph.csr import Graph, from_edges
 from structured_topics.progress import track
 from structured_topics.thesaurus.build.conllu import parsed_batches
 from structured_topics.thesaurus.build.contexts import contexts

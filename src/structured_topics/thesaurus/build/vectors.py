@@ -6,13 +6,13 @@ from itertools import islice
 from pathlib import Path
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from structured_topics.errors import InputError, InputWarning, excerpt, line_error
 from structured_topics.files.streams import read_lines
-from structured_topics.graph import Graph
+from structured_topics.graph.csr import Graph
+from structured_topics.graph.kernels import kernel
 from structured_topics.thesaurus.build.ranking import offer, rank_rows
 
 Vectors = Iterator[tuple[str, NDArray[np.float32]]]  # From the most frequent word down
@@ -85,7 +85,7 @@ def similar_by_cosine(unit_vectors: NDArray[np.float32], neighbours: int, thread
         return rank_rows(kernel, len(unit_vectors), neighbours, threads)
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _offer_rows(
     cosines: NDArray[np.float32], start: int, words: NDArray[np.int32], scores: NDArray[np.float32]
 ) -> None:

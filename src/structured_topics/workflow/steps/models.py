@@ -7,12 +7,12 @@ from typing import Any
 import polars as pl
 
 from structured_topics.errors import InputWarning
-from structured_topics.files.tables import facts_of, read_parquet, write_table
+from structured_topics.files.tables import parquet_metadata, read_parquet, write_table
 from structured_topics.model import folder as files
 from structured_topics.model.folder import open_folder
-from structured_topics.steps.inputs import provenance
-from structured_topics.steps.startup import load_kernels_quickly
 from structured_topics.thesaurus.store import GRAPH, open_thesaurus
+from structured_topics.workflow.steps.inputs import provenance
+from structured_topics.workflow.steps.startup import load_kernels_quickly
 
 
 def cluster(senses: Path, name: str, settings: dict[str, Any], seed: int, model: Path) -> None:
@@ -25,13 +25,14 @@ def cluster(senses: Path, name: str, settings: dict[str, Any], seed: int, model:
     parameters = {key: value for key, value in settings.items() if key != "algorithm"}
     labels = clustering.cluster(thesaurus, settings["algorithm"], seed=seed, **parameters)
     save_clustered(
-        model.parent, thesaurus, labels, name=name, parameters=settings, seed=seed, **facts_of(senses)
+        model.parent, thesaurus, labels, name=name, parameters=settings, seed=seed, **parquet_metadata(senses)
     )
 
 
 def import_topics(source: Path, name: str, seed: int, model: Path) -> None:
     """Make a model of topics that were found elsewhere. The seed draws its sample."""
-    from structured_topics.model.imported import read_topics, save_imported
+    from structured_topics.model.clustered import save_imported
+    from structured_topics.model.imported import read_topics
 
     topics = read_topics(source)
     if topics.repeats or topics.malformed:
@@ -48,7 +49,7 @@ def map_domains(model: Path, lexicon: Path) -> None:
 
     folder = open_folder(model.parent)
     folder.write_part(
-        files.DOMAINS, best_domains(folder.members(), read_parquet(lexicon)), **facts_of(lexicon)
+        files.DOMAINS, best_domains(folder.members(), read_parquet(lexicon)), **parquet_metadata(lexicon)
     )
 
 
@@ -63,7 +64,7 @@ def label(model: Path, domains: Path, isa: Path | None, strategies: dict[str, st
     for table in (described, read_parquet(domains)):
         topics = topics.join(table, on="topic", how="left", maintain_order="left")
     topics = topics.select(*SHOWN_COLUMNS, pl.exclude(SHOWN_COLUMNS))
-    folder.write_part(files.TOPICS, topics, strategies=strategies, isa=facts_of(isa) if isa else None)
+    folder.write_part(files.TOPICS, topics, strategies=strategies, isa=parquet_metadata(isa) if isa else None)
     write_table(by_centrality(folder.read(files.SENSES)), folder.path / files.SENSE_LIST)
     write_table(topics.select(SHOWN_COLUMNS), folder.path / files.TOPIC_LIST)
 
@@ -96,7 +97,7 @@ def hypernym_graph(model: Path, source: str, isa: Path | None) -> None:
     if source == "wordnet":
         hypernyms, facts = direct_hypernyms(members["word"]), {"source": "WordNet 3.0"}
     elif isa and (pairs := read_parquet(isa)).height:
-        hypernyms, facts = isa_hypernyms(members["word"], pairs), facts_of(isa)
+        hypernyms, facts = isa_hypernyms(members["word"], pairs), parquet_metadata(isa)
     else:
         members = members.clear()
         hypernyms, facts = isa_hypernyms(members["word"], NO_PAIRS), {"source": "none: no IS-A table"}

@@ -10,8 +10,8 @@ import polars as pl
 
 from structured_topics.clustering import METHODS, cluster
 from structured_topics.files.streams import write_text
-from structured_topics.steps.startup import load_kernels_quickly
 from structured_topics.thesaurus.thesaurus import Thesaurus, assemble
+from structured_topics.workflow.steps.startup import load_kernels_quickly
 
 
 def compile(kernel: str, done: Path) -> None:

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from structured_topics.files.tables import facts_of, read_parquet
-from structured_topics.steps.inputs import provenance
-from structured_topics.steps.startup import load_kernels_quickly
+from structured_topics.files.tables import parquet_metadata, read_parquet
 from structured_topics.thesaurus.filter import connected, frequent, nouns
 from structured_topics.thesaurus.statistics import statistics
 from structured_topics.thesaurus.store import open_thesaurus, save_thesaurus
+from structured_topics.workflow.steps.inputs import provenance
+from structured_topics.workflow.steps.startup import load_kernels_quickly
 
 
 def parse(source: Path, senses: Path) -> None:
@@ -23,10 +23,10 @@ def parse(source: Path, senses: Path) -> None:
 
 def filter(parsed: Path, frequencies: Path | None, threshold: int, senses: Path) -> None:
     """Keep the senses that are frequent enough, if there is a frequency list, and that still have an edge."""
-    thesaurus, facts = open_thesaurus(parsed.parent), facts_of(parsed)
+    thesaurus, facts = open_thesaurus(parsed.parent), parquet_metadata(parsed)
     if frequencies:
         thesaurus = frequent(thesaurus, read_parquet(frequencies), threshold)
-        facts["inputs"]["frequencies"] = facts_of(frequencies)
+        facts["inputs"]["frequencies"] = parquet_metadata(frequencies)
     thesaurus = connected(thesaurus)
     facts["statistics"]["filtered"] = statistics(thesaurus)
     save_thesaurus(thesaurus, senses.parent, threshold=threshold, **facts)

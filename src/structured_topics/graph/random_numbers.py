@@ -1,11 +1,12 @@
 """Random numbers for kernels, as a pure function of a seed: no state is shared between threads."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from structured_topics.graph.kernels import kernel
 
-@njit(cache=True, nogil=True)
+
+@kernel()
 def draw(seed: int, index: int) -> int:
     """The `index`-th number of the SplitMix64 stream `seed`, cut to 32 bits."""
     bits = np.uint64(seed) * np.uint64(0xD1342543DE82EF95) + np.uint64(index) * np.uint64(0x9E3779B97F4A7C15)
@@ -14,14 +15,14 @@ def draw(seed: int, index: int) -> int:
     return np.int64(bits >> np.uint64(32))  # type: ignore[return-value]
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def shuffle(items: NDArray[np.int32], seed: int) -> None:
     for last in range(len(items) - 1, 0, -1):
         other = draw(seed, last) * (last + 1) >> 32
         items[last], items[other] = items[other], items[last]
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def random_order(size: int, seed: int) -> NDArray[np.uint32]:
     """The nodes in random order. From 32,768 nodes on, short runs stay together, which suits the cache."""
     run = max(1, size >> 14)
@@ -37,7 +38,7 @@ def random_order(size: int, seed: int) -> NDArray[np.uint32]:
     return order
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def jittered_order(size: int, seed: int) -> NDArray[np.uint32]:
     """The nodes in their own order, but shuffled within each run of 16."""
     order = np.arange(size, dtype=np.int32)

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import polars as pl
 
+from structured_topics.experiments.published.catalogue import CATALOGUE, published_models
 from structured_topics.model.folder import ModelFolder
 from structured_topics.model.measures import measures
-from structured_topics.published.catalogue import CATALOGUE, published_models
 from structured_topics.reporting.styles import STYLES
 from structured_topics.reporting.table import Table
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from structured_topics.bundle import SAMPLES, bundled, embedded_table, sample_thesaurus
 from structured_topics.errors import InputError
-from structured_topics.grid.schema import config_error, unknown
+from structured_topics.workflow.schema import config_error, unknown
 
 EMBEDDED = "embedded"
 BUILT = Path("results/built")

@@ -2,18 +2,18 @@
 
 from pathlib import Path
 
-from structured_topics.published.catalogue import published_models
+from structured_topics.experiments.published.catalogue import published_models
 
 
 def download(name: str, target: Path) -> None:
-    from structured_topics.published import fetch
+    from structured_topics.experiments.published import fetch
 
     fetch.download(published_models()[name], target)
 
 
 def import_model(source: Path, name: str, seed: int, model: Path) -> None:
-    from structured_topics.published import fetch
-    from structured_topics.steps.models import import_topics
+    from structured_topics.experiments.published import fetch
+    from structured_topics.workflow.steps.models import import_topics
 
     fetch.verify(published_models()[name], source)
     import_topics(source, name, seed, model)
@@ -21,8 +21,8 @@ def import_model(source: Path, name: str, seed: int, model: Path) -> None:
 
 def compare(models: list[Path], sizes: Path) -> None:
     """Write the table of `sizes`, and the others beside it."""
+    from structured_topics.experiments.published.comparison import comparison_tables
     from structured_topics.model.folder import open_folder
-    from structured_topics.published.comparison import comparison_tables
     from structured_topics.reporting.formats import write_formats
 
     for table in comparison_tables([open_folder(model.parent) for model in models]):

@@ -7,7 +7,7 @@ import pooch
 from xopen import xopen
 
 from structured_topics.errors import InputError
-from structured_topics.published.catalogue import REPOSITORY, PublishedModel
+from structured_topics.experiments.published.catalogue import REPOSITORY, PublishedModel
 
 
 def download(model: PublishedModel, target: Path, repository: str = REPOSITORY) -> None:

@@ -3,11 +3,11 @@
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from structured_topics.errors import InputError
-from structured_topics.graph import Graph, as_graph, from_edges, undirected
+from structured_topics.graph.csr import Graph, as_graph, from_edges, undirected
+from structured_topics.graph.kernels import kernel
 
 
 def symmetric_graph(matrix: Any) -> Graph:
@@ -32,7 +32,7 @@ def symmetric_graph(matrix: Any) -> Graph:
     return symmetric
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _is_tidy(indptr: NDArray[np.int32], indices: NDArray[np.int32], bits: NDArray[np.int32]) -> bool:
     """Whether a graph is symmetric, with sorted rows, no loop, and weights (as `bits`) above 0 and finite.
 

@@ -74,7 +74,7 @@ def auto(contexts: Path, models: list[Path], topics: int, seed: int, key: Path) 
 def tables(systems: list[Path], gold: Path, contexts: Path, seed: int, table: Path, halves: Path) -> None:
     import polars as pl
 
-    from structured_topics.files.tables import facts_of, write_table
+    from structured_topics.files.tables import parquet_metadata, write_table
     from structured_topics.wsi import comparison
     from structured_topics.wsi.keys import read_key
 
@@ -82,7 +82,7 @@ def tables(systems: list[Path], gold: Path, contexts: Path, seed: int, table: Pa
     whole = read_key(gold)
     chosen = whole.filter(pl.col("word").is_in(keys["auto"]["word"].implode()))
     keys |= comparison.baselines(chosen, seed)
-    write_table(comparison.table_one(keys, chosen, facts_of(contexts)["trained"]), table)
+    write_table(comparison.table_one(keys, chosen, parquet_metadata(contexts)["trained"]), table)
     write_table(comparison.halves(keys, chosen, comparison.tuning_half(whole)), halves)
 
 

@@ -10,8 +10,8 @@ from typing import Any
 from structured_topics.bundle import SAMPLES
 from structured_topics.clustering.methods import METHODS, method_settings
 from structured_topics.errors import InputError, InputWarning
-from structured_topics.grid.schema import checked, config_error, unknown
-from structured_topics.grid.sources import Source, file_source, table_key, table_path, thesaurus_source
+from structured_topics.workflow.schema import checked, config_error, unknown
+from structured_topics.workflow.sources import Source, file_source, table_key, table_path, thesaurus_source
 
 
 @dataclass(frozen=True)

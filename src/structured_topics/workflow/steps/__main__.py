@@ -1,4 +1,4 @@
-"""`python -m structured_topics.steps MODULE.FUNCTION --argument VALUE…` calls one step."""
+"""`python -m structured_topics.workflow.steps MODULE.FUNCTION --argument VALUE…` calls one step."""
 
 import argparse
 import gc
@@ -11,7 +11,7 @@ from inspect import signature
 from types import UnionType
 from typing import Any, get_args, get_origin
 
-from structured_topics.errors import told_plainly
+from structured_topics.errors import one_line_errors
 
 
 def _option(annotation: Any) -> dict[str, Any]:
@@ -39,7 +39,7 @@ def main(name: str, *words: str) -> None:
     gc.set_threshold(1_000_000)
     module, function = name.rsplit(".", 1)
     step = getattr(import_module(f"{__package__}.{module}"), function)
-    with told_plainly():
+    with one_line_errors():
         step(**parse_arguments(step, list(words)))
     sys.stdout.flush()
     os._exit(0)  # The outputs are closed, and taking Numba and Polars apart costs as much again.

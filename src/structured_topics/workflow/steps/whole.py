@@ -10,8 +10,8 @@ from typing import Any
 from structured_topics.errors import InputError
 from structured_topics.model import folder as files
 from structured_topics.progress import track
-from structured_topics.steps import inputs, models
 from structured_topics.thesaurus.store import GRAPH, SENSES
+from structured_topics.workflow.steps import inputs, models
 
 STRATEGIES = {"wordnet": "direct", "isa": "counts-tfidf"}  # The thesis's choice
 
@@ -33,7 +33,7 @@ def cluster_model(
     threshold: int,
     lexicons: Lexicons,
 ) -> None:
-    from structured_topics.steps import thesauri
+    from structured_topics.workflow.steps import thesauri
 
     with _new_model(output, lexicons) as (model, scratch):
         counts = scratch / "frequencies.parquet"

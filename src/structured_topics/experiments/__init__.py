@@ -1,0 +1,1 @@
+"""Experiments beside the grid, each a target of the workflow."""

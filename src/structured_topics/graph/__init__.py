@@ -1,0 +1,1 @@
+"""Graphs of senses, their partitions, and what the kernels share."""

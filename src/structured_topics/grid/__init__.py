@@ -1,1 +1,0 @@
-"""The grid of models that a config describes."""
