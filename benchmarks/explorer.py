@@ -88,7 +88,7 @@ def _times(model: Path) -> dict[str, float]:
         "models": "/",
         "topics": f"{base}/topics",
         "largest topic": f"{base}/topics/{largest}",
-        **({"its graph": graph.format(largest)} if opened.folder.has_graph else {}),
+        **({"its graph": graph.format(largest)} if opened.has_graph else {}),
         "topics by score": f"{base}/topics?sort=score&page=2",
         "search": f"{base}/topics?q=bass",
         "word": f"{base}/word?word=bass",
@@ -102,7 +102,7 @@ def _times(model: Path) -> dict[str, float]:
 
         first = {f"first visit, {page}": seconds(address) for page, address in pages.items()}
         visits = {page: [address] * REPEATS for page, address in pages.items()}
-        if opened.folder.has_graph:
+        if opened.has_graph:
             visits["a new layout"] = [graph.format(topic) for topic in others]
         return {page: statistics.median(map(seconds, some)) for page, some in visits.items()} | first
 

@@ -13,6 +13,8 @@ from numba import types
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
+from structured_topics.graph.kernels import kernel
+
 LANES = 16
 GRADES = 256  # Sizes of entry that sorting tells apart: eight for each halving
 

@@ -68,7 +68,7 @@ def get_topic(visit: TheVisit, topic: int, page: PageNumber = 1) -> schemas.Topi
     found = {
         "topic": visit.topic(topic),
         "senses": _page(index.members(topic), page, SENSES_A_PAGE, lambda some: some.to_dicts()),
-        "neighbours": index.neighbouring_topics(topic) if index.model.folder.has_graph else None,
+        "neighbours": index.neighbouring_topics(topic) if index.model.has_graph else None,
     }
     return schemas.TopicInFull.model_validate(found)
 
@@ -81,7 +81,7 @@ def get_word(visit: TheVisit, word: Word, page: PageNumber = 1) -> Page[schemas.
     def placed(sense: dict[str, Any]) -> dict[str, Any]:
         return {
             "sense": sense,
-            "nearest": index.nearest_words(sense["row"]) if index.model.folder.has_graph else [],
+            "nearest": index.nearest_words(sense["row"]) if index.model.has_graph else [],
             "topic": index.topic(sense["topic"]) if sense["topic"] >= 0 else None,
         }
 

@@ -12,7 +12,6 @@ from typing import Any
 from structured_topics.errors import InputError
 from structured_topics.explorer.index import ModelIndex
 from structured_topics.model.folder import MANIFEST, TOPICS, open_folder
-from structured_topics.model.measures import measures
 from structured_topics.model.model import load
 
 PLACES = ("models/*/*/*", "imported/*", "published/models/*", "*")
@@ -96,7 +95,7 @@ def _summary(path: Path, _: Stamp) -> Summary:
     folder = open_folder(path)
     if folder.part(TOPICS) is None:
         raise InputError(f"the model in {path} is not finished: it has no labels yet")
-    return Summary(folder.manifest["name"], measures(folder))
+    return Summary(folder.manifest["name"], folder.measures())
 
 
 def _natural_order(path: Path) -> list[tuple[str, int, str]]:

@@ -85,7 +85,7 @@ class ModelIndex:
     @cached_property
     def sample(self) -> pl.DataFrame:
         """The topics that people judge, each with the `key` of its row in a sheet."""
-        drawn = sample(self.topics, self.model.folder.manifest["seed"])
+        drawn = sample(self.topics, self.model.seed)
         return drawn.with_columns(keys(drawn))
 
     def _found(self, query: str) -> NDArray[np.bool_]:

@@ -63,6 +63,11 @@ class ModelFolder:
     def read(self, name: str) -> pl.DataFrame:
         return read_parquet(self.verified(name))
 
+    def measures(self) -> dict[str, Any]:
+        from structured_topics.model.measures import measures
+
+        return measures(self)
+
     def members(self) -> pl.DataFrame:
         """The senses that are in a topic."""
         return self.read(SENSES).filter(pl.col("topic") >= 0)

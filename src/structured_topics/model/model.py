@@ -36,6 +36,8 @@ class Model:
             raise InputError(f"the model in {folder.path} is not finished: make its {TOPIC_LIST} first")
         self.folder = folder
         self.name: str = folder.manifest["name"]
+        self.seed: int = folder.manifest["seed"]
+        self.has_graph = folder.has_graph
         self.topic_table = described.table
         self.sense_table = folder.read(SENSES)  # In the order of the graph's rows
 

@@ -11,7 +11,7 @@ from structured_topics.annotations.marks import read_marks
 from structured_topics.evaluation.agreement import agreement
 from structured_topics.evaluation.coherence import LEAST_WORDS
 from structured_topics.model.folder import ModelFolder, open_folder
-from structured_topics.model.model import Model
+from structured_topics.model.model import Model, load
 from structured_topics.reporting.judgements import interpretability, place_marks
 from structured_topics.thesaurus.store import SENSES
 
@@ -41,7 +41,7 @@ def compare(models: list[Path], sheets: list[Path]) -> Comparison:
     folders = {folder.manifest["name"]: folder for folder in map(open_folder, models)}
     marks = place_marks(read_marks(sheets), folders)
     rows = [
-        _identity(folder.manifest) | _figures(Model(folder)) | interpretability(marks, name)
+        _identity(folder.manifest) | _figures(load(folder.path)) | interpretability(marks, name)
         for name, folder in folders.items()
     ]
     table = pl.DataFrame(rows, infer_schema_length=None).with_columns(

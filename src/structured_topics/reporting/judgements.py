@@ -9,7 +9,7 @@ from structured_topics.annotations.sheets import INTERPRETABLE, QUESTIONS, sampl
 from structured_topics.evaluation.interpretability import judged
 from structured_topics.labeling import LABEL_COLUMNS
 from structured_topics.model.folder import ModelFolder
-from structured_topics.model.model import Model
+from structured_topics.model.model import Model, load
 
 _COUNTS = pl.col("cause").is_null()
 
@@ -18,7 +18,9 @@ def place_marks(marks: pl.DataFrame, folders: dict[str, ModelFolder]) -> pl.Data
     """Add whether each mark's topic is `sampled`, and the `cause` of a mark that is stale."""
     strays = marks.filter(~pl.col("model").is_in(list(folders)))
     placed = [strays.with_columns(sampled=False, cause=pl.lit("the model is not in the grid"))]
-    placed += [_placed(marks, Model(folder)) for name, folder in folders.items() if name in marks["model"]]
+    placed += [
+        _placed(marks, load(folder.path)) for name, folder in folders.items() if name in marks["model"]
+    ]
     return pl.concat(placed).sort("file", "line", maintain_order=True)
 
 
@@ -58,7 +60,7 @@ def stale_warning(marks: pl.DataFrame) -> str | None:
 def _placed(marks: pl.DataFrame, model: Model) -> pl.DataFrame:
     topics = model.topic_table
     fingerprint = pl.col("subject").str.extract(r"^t(\w+)")
-    drawn = sample(topics, model.folder.manifest["seed"])
+    drawn = sample(topics, model.seed)
     cause = (
         pl.when(~fingerprint.is_in(topics["fingerprint"].implode()))
         .then(pl.lit("the topic is gone"))

@@ -11,7 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from structured_topics import __version__
 from structured_topics.files.tables import parquet_metadata
 from structured_topics.model.folder import DOMAINS, TOPICS
-from structured_topics.model.model import Model
+from structured_topics.model.model import load
 from structured_topics.reporting import notes
 from structured_topics.reporting.comparison import Comparison
 from structured_topics.reporting.contents import TABLES
@@ -72,7 +72,9 @@ def _samples(comparison: Comparison, found: Verdict) -> list[tuple[str, str, pl.
     model = richest(comparison)
     samples = [("The best topics", model.name, good_topics(model, TOPICS_SHOWN))]
     for name in dict.fromkeys(podium.rows["model"][0] for podium in found.podiums.values()):
-        samples.append(("Random topics", name, random_topics(Model(comparison.folders[name]), TOPICS_SHOWN)))
+        samples.append(
+            ("Random topics", name, random_topics(load(comparison.folders[name].path), TOPICS_SHOWN))
+        )
     return [sample for sample in samples if sample[2].height]
 
 

@@ -4,14 +4,14 @@ import polars as pl
 
 from structured_topics.annotations.sheets import sample
 from structured_topics.model.listing import listing
-from structured_topics.model.model import Model
+from structured_topics.model.model import Model, load
 from structured_topics.reporting.comparison import Comparison
 
 
 def richest(comparison: Comparison) -> Model:
     """The model with the most coherent topics."""
     models = comparison.models.sort("coherent_topics", descending=True, nulls_last=True, maintain_order=True)
-    return Model(comparison.folders[models["model"][0]])
+    return load(comparison.folders[models["model"][0]].path)
 
 
 def good_topics(model: Model, count: int) -> pl.DataFrame:
@@ -27,7 +27,7 @@ def good_topics(model: Model, count: int) -> pl.DataFrame:
 
 def random_topics(model: Model, count: int) -> pl.DataFrame:
     """The start of the model's sheet."""
-    return sample(model.topic_table, model.folder.manifest["seed"]).head(count)
+    return sample(model.topic_table, model.seed).head(count)
 
 
 def showcase(comparison: Comparison, count: int) -> str:

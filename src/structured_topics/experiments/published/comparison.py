@@ -6,7 +6,6 @@ import polars as pl
 
 from structured_topics.experiments.published.catalogue import CATALOGUE, published_models
 from structured_topics.model.folder import ModelFolder
-from structured_topics.model.measures import measures
 from structured_topics.reporting.styles import STYLES
 from structured_topics.reporting.table import Table
 
@@ -56,7 +55,7 @@ def _compare(folders: list[ModelFolder]) -> pl.DataFrame:
 
 
 def _figures(folder: ModelFolder) -> dict[str, object]:
-    manifest, measured = folder.manifest, measures(folder)
+    manifest, measured = folder.manifest, folder.measures()
     imported = {key: manifest[key] for key in ("name", "repeats", "malformed")}
     return measured | manifest["listed"] | imported  # Sizes are those that the thesis counted.
 
