@@ -4,7 +4,7 @@ import pytest
 
 from structured_topics.errors import InputError, InputWarning
 from structured_topics.wsi.contexts import contexts_of, find_contexts, read_contexts
-from structured_topics.wsi.tagging import tagged_words
+from structured_topics.wsi.targets import tagged_words
 
 
 @pytest.fixture

@@ -6,10 +6,9 @@ from structured_topics.errors import InputError, InputWarning
 from structured_topics.text.vectors import unit
 from structured_topics.wsi import grouping
 from structured_topics.wsi.contexts import contexts_of, read_contexts
-from structured_topics.wsi.keys import read_key
 from structured_topics.wsi.lda import Topics, train_topics
 from structured_topics.wsi.model import induce
-from structured_topics.wsi.scores import score
+from structured_topics.wsi.scores import read_key, score
 from structured_topics.wsi.senses import METHODS, wordnet_senses
 
 TOPICS = Topics(["loan", "river", "bank"], np.array([[0.6, 0], [0, 0.8], [0.4, 0.2]], np.float32))

@@ -8,9 +8,8 @@ import pytest
 from sklearn.metrics import v_measure_score
 
 from structured_topics.errors import InputError, InputWarning
-from structured_topics.wsi.comparison import tuning_half
-from structured_topics.wsi.keys import read_key
-from structured_topics.wsi.scores import score
+from structured_topics.experiments.wsi import tuning_half
+from structured_topics.wsi.scores import read_key, score
 
 
 def key(**words):

@@ -84,8 +84,8 @@ def assign(
 ) -> None:
     """Give new contexts the senses of a saved model."""
     from structured_topics.files.tables import write_table
-    from structured_topics.wsi.keys import key_lines, write_key
     from structured_topics.wsi.output import assignment_table
+    from structured_topics.wsi.scores import key_lines, write_key
     from structured_topics.wsi.store import load_model
 
     senses = load_model(model)
@@ -107,7 +107,7 @@ def score(
 ) -> None:
     """V-measure and paired F-score, as in SemEval-2010 task 14."""
     from structured_topics.wsi import scores
-    from structured_topics.wsi.keys import read_key
+    from structured_topics.wsi.scores import read_key
 
     parts = scores.score(read_key(key), read_key(gold))
     if as_json:

@@ -15,11 +15,10 @@ from structured_topics.files.layout import find_layout
 from structured_topics.files.streams import PathLike
 from structured_topics.files.tables import Column, read_table, reject
 from structured_topics.progress import track
-from structured_topics.wsi.keys import unspaced
+from structured_topics.wsi.scores import unspaced
 from structured_topics.wsi.semeval import holds_xml, xml_files
-from structured_topics.wsi.targets import Target, with_spellings
+from structured_topics.wsi.targets import PARTS, Target, with_spellings
 
-PARTS = ("before", "sentence", "after")
 SCHEMA = dict.fromkeys(("word", "id", *PARTS), pl.String)
 WORD = Column("word", ("target", "lemma", "target word"))
 CONTEXT = Column("context", ("text", "sentence"))

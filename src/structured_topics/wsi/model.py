@@ -9,10 +9,10 @@ import polars as pl
 
 from structured_topics.errors import InputError, InputWarning, excerpt
 from structured_topics.progress import track
-from structured_topics.wsi.keys import as_key
 from structured_topics.wsi.lda import Topics, train_topics
+from structured_topics.wsi.scores import as_key
 from structured_topics.wsi.senses import METHODS, WordSenses, induce_senses
-from structured_topics.wsi.tagging import tagged_words, training_documents
+from structured_topics.wsi.targets import tagged_words, training_documents
 
 MOST_TOPICS = 1000
 MOST_SEED = 2**32 - 1

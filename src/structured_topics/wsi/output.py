@@ -1,29 +1,60 @@
 """The folder that an induction leaves."""
 
+import hashlib
 import textwrap
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from urllib.parse import quote
 
 import polars as pl
 
+from structured_topics.errors import InputError
+from structured_topics.files.outputs import RECORD, OutputFolder
+from structured_topics.files.streams import PathLike
 from structured_topics.files.tables import write_table
-from structured_topics.wsi.keys import write_key
 from structured_topics.wsi.model import SenseModel
-from structured_topics.wsi.store import MODEL, save_model
+from structured_topics.wsi.scores import write_key
+from structured_topics.wsi.store import MODEL, load_model, save_model
 
+KIND = "senses"
 KEY = "senses.key"
+SENSES, BLUEPRINTS, ASSIGNMENTS = "senses.tsv", "blueprints.tsv", "assignments.tsv"
+LONGEST_STEM = 200  # File systems allow a name 255 bytes.
 
 
-def write_folder(model: SenseModel, key: pl.DataFrame, contexts: pl.DataFrame, folder: Path) -> None:
+def output_folder(path: Path, inputs: Collection[PathLike]) -> OutputFolder:
+    """Version 0.1 kept no record of what it wrote, so the model in such a folder vouches for its files."""
+    if (path / RECORD).exists():
+        return OutputFolder(path, KIND, inputs)
+    try:
+        return OutputFolder(path, KIND, inputs, file_names(load_model(path / MODEL).words))
+    except (InputError, OSError):
+        return OutputFolder(path, KIND, inputs)
+
+
+def file_names(words: Iterable[str]) -> list[str]:
+    return [MODEL, KEY, SENSES, BLUEPRINTS, ASSIGNMENTS, *map(_spider_name, words)]
+
+
+def write_folder(model: SenseModel, key: pl.DataFrame, contexts: pl.DataFrame, output: OutputFolder) -> None:
+    """Replace what an earlier induction left, the diagrams of its other words included."""
     from structured_topics.wsi.spider import write_spider  # Assigning senses needs no matplotlib.
 
-    save_model(model, folder / MODEL)
-    write_table(sense_table(model), folder / "senses.tsv")
-    write_table(blueprint_table(model), folder / "blueprints.tsv")
-    write_table(assignment_table(key, contexts), folder / "assignments.tsv")
-    for name, word in model.words.items():
-        write_spider(name, word, folder / "spiders" / f"{quote(name, safe='')}.png")
-    write_key(key, folder / KEY)
+    with output.replacing(output.earlier_outputs()) as folder:
+        save_model(model, folder / MODEL)
+        write_key(key, folder / KEY)
+        write_table(sense_table(model), folder / SENSES)
+        write_table(blueprint_table(model), folder / BLUEPRINTS)
+        write_table(assignment_table(key, contexts), folder / ASSIGNMENTS)
+        for name, word in model.words.items():
+            write_spider(name, word, folder / _spider_name(name))
+
+
+def _spider_name(word: str) -> str:
+    stem = quote(word, safe="")
+    if len(stem) > LONGEST_STEM:
+        stem = f"{stem[:LONGEST_STEM]}-{hashlib.sha256(word.encode()).hexdigest()[:16]}"
+    return f"spiders/{stem}.png"
 
 
 def assignment_table(key: pl.DataFrame, contexts: pl.DataFrame) -> pl.DataFrame:

@@ -1,4 +1,4 @@
-"""The senses of one word, by the paper's method or by the default one."""
+"""The senses of one word: how each method finds them, and what people are shown of them."""
 
 from dataclasses import dataclass
 
@@ -7,8 +7,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from structured_topics.lexicon.wordnet import PARTS_OF_SPEECH, sense_count
-from structured_topics.wsi.description import Sense, describe
-from structured_topics.wsi.features import context_vectors
+from structured_topics.wsi.context_vectors import context_vectors
 from structured_topics.wsi.grouping import by_k_means, by_linkage, nearest
 from structured_topics.wsi.lda import Topics
 from structured_topics.wsi.targets import Target
@@ -16,6 +15,19 @@ from structured_topics.wsi.targets import Target
 METHODS = ("auto", "paper")
 SENSES_WITHOUT_WORDNET = 3
 WORDS_OF_TOPIC = 10
+
+TELLING_TAGS = ("NN", "NP", "VB", "JJ")
+AUXILIARIES = ("be", "have", "do")
+WORDS = 10
+EXAMPLES = 3
+
+
+@dataclass(frozen=True)
+class Sense:
+    size: int
+    words: list[str]  # Those that set its contexts apart from the word's others
+    examples: list[str]  # The contexts closest to its centroid
+    blueprint: list[float]  # Its amplitude on each topic
 
 
 @dataclass(frozen=True)
@@ -59,3 +71,41 @@ def wordnet_senses(name: str) -> int:
 
 def _points(contexts: pl.DataFrame, topics: Topics | None) -> NDArray:
     return topics.signatures(contexts["nouns"].to_list()) if topics else context_vectors(contexts)
+
+
+def describe(contexts: pl.DataFrame, labels: NDArray, distances: NDArray, blueprints: NDArray) -> list[Sense]:
+    """Describe the senses of one word's tagged contexts, given each context's distance from its centroid."""
+    contexts = contexts.with_columns(sense=labels, distance=distances)
+    words = _telling_words(contexts)
+    closest = contexts.sort("distance", maintain_order=True).unique(
+        "sentence", keep="first", maintain_order=True
+    )
+    return [
+        Sense(
+            size=int(np.sum(labels == sense)),
+            words=words.filter(sense=sense)["lemma"][:WORDS].to_list(),
+            examples=closest.filter(sense=sense)["sentence"][:EXAMPLES].to_list(),
+            blueprint=blueprint.tolist(),
+        )
+        for sense, blueprint in enumerate(blueprints)
+    ]
+
+
+def _telling_words(contexts: pl.DataFrame) -> pl.DataFrame:
+    """`sense, lemma` by falling lexicographer's mutual information, counted in contexts."""
+    left_out = [*AUXILIARIES, *Target.named(contexts["word"][0]).pieces]
+    count = pl.col("len")
+    expected = count.sum().over("lemma") * pl.col("size") / contexts.height
+    return (
+        contexts.select("id", "sense", "tokens", size=pl.len().over("sense"))
+        .explode("tokens")
+        .unnest("tokens")
+        .filter(pl.col("pos").is_in(TELLING_TAGS), pl.col("offset").ne_missing(0))
+        .with_columns(pl.col("lemma").str.to_lowercase())
+        .filter(~pl.col("lemma").is_in(left_out))
+        .unique(["id", "lemma"])
+        .group_by("sense", "size", "lemma")
+        .len()
+        .with_columns(score=count * (count / expected).log())
+        .sort("score", "len", "lemma", descending=[True, True, False])
+    )

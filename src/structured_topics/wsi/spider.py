@@ -9,12 +9,12 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from structured_topics.files.streams import PathLike, write_bytes
-from structured_topics.wsi.description import Sense
-from structured_topics.wsi.senses import WordSenses
+from structured_topics.wsi.senses import Sense, WordSenses
 
 WORDS_ON_AXIS = 4
 WORDS_IN_LEGEND = 5
 MOST_SENSES = 10  # As many as there are colours
+LONGEST_TITLE = 50
 LEGEND_LINE = 0.22  # Inches
 
 
@@ -29,7 +29,7 @@ def spider(name: str, word: WordSenses) -> Figure:
     _label_topics(axes, word.topic_words)
 
     shown = "" if senses == word.senses else f", the {len(senses)} largest of {len(word.senses)} senses"
-    figure.suptitle(name + shown, parse_math=False)
+    figure.suptitle(name[:LONGEST_TITLE] + shown, parse_math=False)
     legend = figure.legend(loc="lower center", title="Sense (contexts): words", fontsize=9, frameon=False)
     for entry in legend.get_texts():
         entry.set_parse_math(False)

@@ -16,12 +16,12 @@ from structured_topics import __version__
 from structured_topics.errors import InputError
 from structured_topics.files.streams import PathLike, checksum, write_bytes
 from structured_topics.text import vectors
-from structured_topics.wsi.description import Sense
 from structured_topics.wsi.lda import Topics
 from structured_topics.wsi.model import SenseModel, Settings
-from structured_topics.wsi.senses import WordSenses
+from structured_topics.wsi.senses import Sense, WordSenses
 
-FORMAT = 1  # Centroids mean nothing under other features, so a change in features.py needs a new format too.
+# Centroids mean nothing under other features, so a change in context_vectors.py needs a new format too.
+FORMAT = 1
 MODEL = "model.npz"
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError, RuntimeError)

@@ -1,14 +1,19 @@
-"""Find a target word among tagged tokens, in any of its forms."""
+"""Find a target word in any of its forms, and see the tokens of its contexts from there."""
 
 import re
+import warnings
 from dataclasses import dataclass
 
 import polars as pl
 
+from structured_topics.errors import InputWarning, excerpt
+from structured_topics.text.tagger import tag
 from structured_topics.text.words import NOUNS, lemma
 
+PARTS = ("before", "sentence", "after")  # Of a context
 TAGS_OF_CLASS = {"n": NOUNS, "v": ("VB",), "a": ("JJ",), "r": ("RB",)}
 SPELLINGS = ("lower", "as_noun", "as_verb")
+CONTEXTS_IN_BATCH = 5000
 
 
 @dataclass(frozen=True)
@@ -28,8 +33,12 @@ class Target:
 
     def begins(self) -> pl.Expr:
         """Whether the word starts at a token of a frame `with_spellings`."""
-        matches = (pl.any_horizontal(pl.col(SPELLINGS) == piece) for piece in self.pieces)
-        return pl.all_horizontal(match.shift(-place, fill_value=False) for place, match in enumerate(matches))
+        matches = (
+            pl.any_horizontal(pl.col(SPELLINGS) == piece).shift(-place)
+            for place, piece in enumerate(self.pieces)
+        )
+        in_one_sentence = pl.col("sentence") == pl.col("sentence").shift(1 - len(self.pieces))
+        return pl.all_horizontal(in_one_sentence, *matches).fill_null(False)
 
     def has_its_class(self) -> pl.Expr:
         """Whether a token has the word's part of speech. A phrase's first token says nothing of it."""
@@ -47,3 +56,77 @@ def with_spellings(tokens: pl.DataFrame) -> pl.DataFrame:
         return lower.replace(distinct, pl.Series([lemma(word, tag) for word in distinct], dtype=pl.String))
 
     return tokens.with_columns(lower=lower, as_noun=lemmas("NN"), as_verb=lemmas("VB"))
+
+
+def training_documents(own: pl.DataFrame, training: pl.DataFrame | None) -> pl.Series:
+    """The nouns that a word's topics are learnt from: of its training contexts, or else of its own."""
+    if training is None or (extra := training.filter(word=own["word"][0])).is_empty():
+        return own["nouns"]
+    return pl.concat(_nouns(_tokens(batch), batch.height) for batch in extra.iter_slices(CONTEXTS_IN_BATCH))
+
+
+def tagged_words(contexts: pl.DataFrame) -> list[pl.DataFrame]:
+    """A frame for each word, of `word, id, sentence, nouns, tokens`.
+
+    A token is a struct of `token, lemma, pos, offset, beside`. The target's offset is 0, and all offsets are
+    null in a context that lacks the word. `beside` tells whether a token is in the target's sentence.
+    """
+    words = [_tagged(group) for group in contexts.partition_by("word")]
+    unplaced = pl.col("tokens").list.first().struct.field("offset").is_null()
+    if lacking := [instance for word in words for instance in word.filter(unplaced)["id"]]:
+        message = "contexts that hold no form of their word are read without regard to its place"
+        warnings.warn(
+            f"{message}: {len(lacking):,}, such as {excerpt(lacking[0])}", InputWarning, stacklevel=2
+        )
+    return words
+
+
+def _tagged(contexts: pl.DataFrame) -> pl.DataFrame:
+    target = Target.named(contexts["word"][0])
+    return pl.concat(_tagged_batch(batch, target) for batch in contexts.iter_slices(CONTEXTS_IN_BATCH))
+
+
+def _tagged_batch(contexts: pl.DataFrame, target: Target) -> pl.DataFrame:
+    tokens = _tokens(contexts)
+    token = pl.struct("token", "lemma", "pos", "offset", "beside")
+    return contexts.select(
+        "word",
+        "id",
+        pl.col("sentence").str.replace_all(r"\s+", " ").str.strip_chars(),
+        nouns=_nouns(tokens, contexts.height),
+        tokens=_by_context(_from_target(tokens, target), token, contexts.height),
+    )
+
+
+def _tokens(contexts: pl.DataFrame) -> pl.DataFrame:
+    texts = contexts.select(pl.concat_list(PARTS)).to_series().explode()
+    # SemEval has "do n't", "don ' t" and "it ' s", whose loose letters would pass for nouns.
+    texts = texts.str.replace_all(r" ?n ?['’] ?t\b", "n't")
+    tokens = tag(texts.str.replace_all(r" ['’] (s|re|ve|ll|d|m) ", "'$1 "))
+    return tokens.with_columns(
+        context=pl.col("text") // len(PARTS), marked=pl.col("text") % len(PARTS) == PARTS.index("sentence")
+    )
+
+
+def _nouns(tokens: pl.DataFrame, size: int) -> pl.Series:
+    """The lemmatised nouns of each context, in lower case. As in the paper, a target noun is one of them."""
+    chosen = tokens.filter(pl.col("pos").is_in(NOUNS))
+    return _by_context(chosen.select("context", pl.col("lemma").str.to_lowercase()), pl.col("lemma"), size)
+
+
+def _by_context(tokens: pl.DataFrame, item: pl.Expr, size: int) -> pl.Series:
+    lists = tokens.group_by("context").agg(items=item)
+    every = pl.select(context=pl.int_range(size)).join(lists, on="context", how="left", maintain_order="left")
+    return every.select(pl.col("items").fill_null([])).to_series()
+
+
+def _from_target(tokens: pl.DataFrame, target: Target) -> pl.DataFrame:
+    """Of several occurrences, the target is the first in the marked sentence that has the word's class."""
+    tokens = with_spellings(tokens).with_columns(place=pl.int_range(pl.len()))
+    candidates = tokens.filter(target.begins()).sort(~pl.col("marked"), ~target.has_its_class(), "place")
+    chosen = candidates.unique("context", keep="first").select("context", first="place", home="sentence")
+    distance = pl.col("place") - pl.col("first")
+    return tokens.join(chosen, on="context", how="left", maintain_order="left").with_columns(
+        offset=distance - distance.clip(0, len(target.pieces) - 1),
+        beside=pl.col("sentence") == pl.col("home"),
+    )

@@ -15,7 +15,7 @@ def tag(test: Path, training: list[Path], words: list[str], contexts: Path, docu
     from structured_topics.files.streams import write_lines
     from structured_topics.files.tables import write_parquet
     from structured_topics.wsi.contexts import read_contexts
-    from structured_topics.wsi.tagging import tagged_words, training_documents
+    from structured_topics.wsi.targets import tagged_words, training_documents
 
     wanted = pl.col("word").is_in(words)
     tagged = tagged_words(read_contexts(test).filter(wanted))
@@ -48,7 +48,7 @@ def paper(contexts: Path, models: list[Path], topics: list[int], seed: int, syst
 
     from structured_topics.files.tables import read_parquet
     from structured_topics.wsi.grouping import by_k_means, nearest
-    from structured_topics.wsi.keys import as_key, write_key
+    from structured_topics.wsi.scores import as_key, write_key
     from structured_topics.wsi.senses import wordnet_senses
 
     words = read_parquet(contexts).drop("tokens").partition_by("word", as_dict=True)
@@ -62,21 +62,23 @@ def paper(contexts: Path, models: list[Path], topics: list[int], seed: int, syst
 
 
 def auto(contexts: Path, models: list[Path], topics: int, seed: int, key: Path) -> None:
+    from structured_topics.files.outputs import OutputFolder
     from structured_topics.files.tables import read_parquet
     from structured_topics.wsi.model import Settings, fit
-    from structured_topics.wsi.output import write_folder
+    from structured_topics.wsi.output import KIND, file_names, write_folder
 
     tagged = read_parquet(contexts)
     words = ((own, _topics(models, topics, own["word"][0])) for own in tagged.partition_by("word"))
-    write_folder(*fit(words, Settings(topics=topics, seed=seed)), tagged, key.parent)
+    model, found = fit(words, Settings(topics=topics, seed=seed))
+    write_folder(model, found, tagged, OutputFolder(key.parent, KIND, recognised=file_names(model.words)))
 
 
 def tables(systems: list[Path], gold: Path, contexts: Path, seed: int, table: Path, halves: Path) -> None:
     import polars as pl
 
+    from structured_topics.experiments import wsi as comparison
     from structured_topics.files.tables import parquet_metadata, write_table
-    from structured_topics.wsi import comparison
-    from structured_topics.wsi.keys import read_key
+    from structured_topics.wsi.scores import read_key
 
     keys = {key.parent.name: read_key(key) for key in systems}
     whole = read_key(gold)

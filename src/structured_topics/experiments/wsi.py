@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from structured_topics.wsi.keys import as_key
-from structured_topics.wsi.scores import PARTS, mean_score, word_scores
+from structured_topics.wsi.scores import PARTS, as_key, mean_score, word_scores
 
 # V-measure for all words, nouns and verbs, then F-score likewise, in per cent.
 PUBLISHED = {
