@@ -2,23 +2,8 @@
 
 import polars as pl
 
-# WordNet's rules for regular plurals, the likeliest first.
-PLURAL_ENDINGS = (
-    ("ies", "y"),
-    ("sses", "ss"),
-    ("s", ""),
-    ("ses", "s"),
-    ("xes", "x"),
-    ("zes", "z"),
-    ("ches", "ch"),
-    ("shes", "sh"),
-    ("men", "man"),
-)
-
-
-def folded(word: pl.Expr) -> pl.Expr:
-    """In lower case, with spaces between the parts of a compound."""
-    return word.str.to_lowercase().str.replace_many({"_": " ", "\xa0": " "})
+from structured_topics.text.spelling import PLURAL_ENDINGS
+from structured_topics.text.spelling import folded as folded
 
 
 def singulars(word: pl.Expr) -> list[pl.Expr]:

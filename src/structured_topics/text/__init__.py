@@ -1,1 +1,1 @@
-"""English tokens, tags and lemmas, from data that ships with TextBlob and simplemma."""
+"""Documents, tokens, lemmas and tags."""

@@ -2,12 +2,10 @@
 
 import enum
 from functools import cache, lru_cache
-from importlib.metadata import distribution
-from pathlib import Path
-
-import simplemma
 
 from structured_topics.bundle import bundled
+from structured_topics.text.lemmas import CACHED_SPELLINGS, base_form, is_listed, lexicon
+from structured_topics.text.lemmas import lemma as lemma
 
 # Penn tags, with one tag for all forms of a class and the thesis's NP for names. "." is any mark.
 TAGS = ("NN", "NP", "VB", "JJ", "RB", "CD", "DT", "IN", "CC", "PRP", "MD", "TO", "POS", "WH", "UH", ".")
@@ -26,7 +24,6 @@ _SUFFIXES = {
 _DETERMINERS = frozenset({"a", "an", "the", "its", "their", "our", "my", "your", "his", "every"})
 _SUBJECTS = frozenset({"i", "we", "they", "he", "she", "who"})
 _AUXILIARIES = frozenset({"be", "have", "do"})
-_CACHED_SPELLINGS = 1 << 19
 
 
 class Trait(enum.IntFlag):
@@ -44,24 +41,11 @@ class Trait(enum.IntFlag):
 
 
 @cache
-def lexicon() -> dict[str, str]:
-    """Brill's most frequent Penn tag of 94,000 spellings. Importing TextBlob for it would take seconds."""
-    path = Path(str(distribution("textblob").locate_file("textblob/en/en-lexicon.txt")))
-    lines = path.read_text(encoding="utf-8").splitlines()
-    return dict(line.split()[:2] for line in lines if not line.startswith(";;;"))
-
-
-@cache
 def _names() -> frozenset[str]:
     return frozenset(bundled("resources/names.txt").read_text(encoding="utf-8").split())
 
 
-def is_listed(word: str) -> bool:
-    """Whether the lexicon has this lower-case word or its lemma."""
-    return word in lexicon() or _base(word) in lexicon()
-
-
-@lru_cache(_CACHED_SPELLINGS)
+@lru_cache(CACHED_SPELLINGS)
 def describe(spelling: str) -> tuple[int, int, int]:
     """The index of its tag in mid-sentence, that of its tag if capitals mean nothing, and its traits."""
     word = spelling.lower().replace("’", "'")
@@ -79,34 +63,10 @@ def describe(spelling: str) -> tuple[int, int, int]:
         Trait.DETERMINER: word in _DETERMINERS,
         Trait.SUBJECT: word in _SUBJECTS or tag == "MD",
         Trait.MAY_BE_NOUN: _may_be_noun(word, tag),
-        Trait.MAY_BE_VERB: tag == "NN" and _may_be_verb(_base(word)),
+        Trait.MAY_BE_VERB: tag == "NN" and _may_be_verb(base_form(word)),
     }
     flags = sum(trait.value for trait, holds in traits.items() if holds)
     return TAGS.index("NP" if name else tag), TAGS.index(tag), flags
-
-
-@lru_cache(_CACHED_SPELLINGS)
-def lemma(spelling: str, tag: str) -> str:
-    """The dictionary form of a spelling with this tag. A name stays as it is written."""
-    spelling = spelling.replace("’", "'")
-    if tag == "NP":
-        return spelling
-    word = spelling.lower()
-    if tag == "NN":
-        return _singular(word)
-    return _base(word) if tag == "VB" else word
-
-
-def _base(word: str) -> str:
-    return simplemma.lemmatize(word, lang="en").lower()
-
-
-def _singular(word: str) -> str:
-    if lexicon().get(word, "NNS") not in ("NNS", "VBZ"):
-        return word
-    # simplemma knows no tags, and reads "leaves" and "lives" as verbs.
-    candidates = [_base(word), word[:-3] + "f", word[:-3] + "fe"] if word.endswith("ves") else []
-    return next((noun for noun in candidates if lexicon().get(noun) == "NN"), _base(word))
 
 
 def _common_tag(word: str) -> str:
@@ -129,7 +89,7 @@ def _common_tag(word: str) -> str:
 def _may_be_noun(word: str, tag: str) -> bool:
     if tag == "JJ":
         return lexicon().get(word + "s") == "NNS"
-    return lexicon().get(word) in ("VB", "VBP", "VBZ") and _base(word) not in _AUXILIARIES
+    return lexicon().get(word) in ("VB", "VBP", "VBZ") and base_form(word) not in _AUXILIARIES
 
 
 def _may_be_verb(word: str) -> bool:

@@ -1,0 +1,64 @@
+"""Function words, and the language that they show a text to be in."""
+
+from functools import cache
+
+import numpy as np
+import polars as pl
+import stopwordsiso
+
+from structured_topics.text.spelling import folded
+from structured_topics.text.tokens import Tokens
+
+# The public list for English has 1,300 words, among them "computer", "fire" and "research".
+_ENGLISH = """
+a about above after again against all also although am among an and another any are aren't as at be because
+been before being below between both but by can can't cannot could couldn't did didn't do does doesn't doing
+don't during each either every few for from had hadn't has hasn't have haven't having he her here hers
+herself him himself his how however i if in into is isn't it its itself many me might more most much must my
+myself neither no nor not of off often on once only onto or other our ours out over s same shall she should
+shouldn't since so some such t than that the their theirs them themselves then there these they this those
+though through thus to too under until up upon very was wasn't we were weren't what when where whether which
+while who whom whose why will with within without won't would wouldn't yet you your yours yourself
+"""
+# simplemma's codes for the languages whose list of stop words goes by another
+_LISTED_AS = {"hbs": "hr", "nb": "no", "nn": "no"}
+LEAST_STOP_WORD_SHARE = 0.1  # Prose has a third or more, and titles about a quarter.
+
+
+@cache
+def languages() -> tuple[str, ...]:
+    """The codes of the languages that have lemmas."""
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+    return tuple(sorted(SUPPORTED_LANGUAGES))
+
+
+@cache
+def stop_words(language: str | None) -> frozenset[str]:
+    """A language's function words, in lower case and folded as well; none if it has no list."""
+    if language is None:
+        return frozenset()
+    words = (
+        _ENGLISH.split() if language == "en" else stopwordsiso.stopwords(_LISTED_AS.get(language, language))
+    )
+    listed = pl.Series([*words, *(word.replace("'", "’") for word in words)], dtype=pl.String)
+    return frozenset([*listed, *pl.select(folded(pl.lit(listed))).to_series()])
+
+
+def guess_language(tokens: Tokens) -> str | None:
+    """The language whose function words the texts use most, if they are common enough to tell."""
+    words = tokens.words()
+    counts = np.bincount(words.spelling, minlength=len(words.spellings))
+    used = pl.DataFrame({"word": pl.Series(words.spellings, dtype=pl.String), "count": counts})
+    found = used.with_columns(folded(pl.col("word"))).join(_stop_word_table(), on="word")
+    totals = (
+        found.group_by("language").agg(pl.sum("count")).sort("count", "language", descending=[True, False])
+    )
+    return next(iter(totals.filter(pl.col("count") > LEAST_STOP_WORD_SHARE * len(words))["language"]), None)
+
+
+@cache
+def _stop_word_table() -> pl.DataFrame:
+    # Single letters are on many lists, and in every language's initials and formulas.
+    rows = [(language, word) for language in languages() for word in stop_words(language) if len(word) > 1]
+    return pl.DataFrame(rows, ["language", "word"], orient="row")
