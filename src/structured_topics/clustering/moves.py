@@ -27,9 +27,12 @@ WEIGHT, VOLUME = 0, 1
 FULL_PASSES = 1
 # Only a guard: real graphs settle in some tens of passes.
 MAX_PASSES = 1000
+# Up to this many, the labels and the tally stay in the processor's cache.
+CACHED_NODES = 2**17
 
-# The steps allocate nothing, and counting references to their arrays would take a fifth of the time.
-_step = kernel(forceinline=True, _nrt=False)
+# Counting references to the steps' arrays would take a tenth of the time. Numba leaves that out as long as a
+# step has no branch around its last use of an array.
+_step = kernel(forceinline=True)
 
 
 @kernel()
@@ -57,8 +60,11 @@ def settle(
             rest = tally[labels[node], VOLUME] - strengths[node] if penalty else 0.0
             count += leads[node] < penalty * strengths[node] * rest
         for turn in range(count):
+            # On a large graph the time goes in waiting for memory, so what later turns need is fetched early.
             if turn + 4 < count:
-                _look_ahead(indptr, indices, weights, labels, tally, due, turn)
+                _fetch_edges(indices, weights, indptr[due[turn + 4]], indptr[due[turn + 4] + 1])
+                if size > CACHED_NODES:
+                    _fetch_labels(indptr, indices, labels, tally, due[turn + 2], due[turn + 1])
             node = due[turn]
             start, stop, own = uint32(indptr[node]), uint32(indptr[node + 1]), labels[node]
             found = _weigh_labels(indices, weights, start, stop, labels, tally, seen)
@@ -127,21 +133,18 @@ def _update_leads(
 
 
 @_step
-def _look_ahead(
-    indptr: NDArray,
-    indices: NDArray,
-    weights: NDArray,
-    labels: NDArray,
-    tally: NDArray,
-    due: NDArray,
-    turn: int,
-) -> None:
-    """On a large graph the time goes in waiting for memory. Fetch edges, then labels, then tallies early."""
-    for edge in range(indptr[due[turn + 4]], indptr[due[turn + 4] + 1], 16):
+def _fetch_edges(indices: NDArray, weights: NDArray, start: int, stop: int) -> None:
+    for edge in range(start, stop, 16):
         prefetch(indices, edge)
         prefetch(weights, edge)
-    if len(labels) > 2**17:  # Below this they stay in the cache anyway.
-        for edge in range(uint32(indptr[due[turn + 2]]), uint32(indptr[due[turn + 2] + 1])):
-            prefetch(labels, uint32(indices[edge]))
-        for edge in range(uint32(indptr[due[turn + 1]]), uint32(indptr[due[turn + 1] + 1])):
-            prefetch(tally, 2 * labels[uint32(indices[edge])])
+
+
+@_step
+def _fetch_labels(
+    indptr: NDArray, indices: NDArray, labels: NDArray, tally: NDArray, later: int, sooner: int
+) -> None:
+    """The labels of one node's neighbours, and the tallies of another's, whose labels have arrived."""
+    for edge in range(uint32(indptr[later]), uint32(indptr[later + 1])):
+        prefetch(labels, uint32(indices[edge]))
+    for edge in range(uint32(indptr[sooner]), uint32(indptr[sooner + 1])):
+        prefetch(tally, 2 * labels[uint32(indices[edge])])

@@ -1,9 +1,12 @@
 """Cutting lists written `name:weight,name:weight` into their items."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import polars as pl
+from numba import types
+from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from structured_topics.graph.kernels import kernel
@@ -31,12 +34,25 @@ def scan(lists: pl.Series, with_senses: bool) -> Items:
     return Items(rows[:count], Spans(whole.text, starts[:count], ends[:count]), weights[:count], bad_row)
 
 
-# Without `_nrt=False`, counting references to `text` in the helpers takes three times as long as the work.
-@kernel(_nrt=False)
+@intrinsic
+def _pointer(typing: Any, array: Any) -> Any:
+    """A contiguous array's first address, valid while someone holds the array.
+
+    Helpers that are given the array itself count references to it, which takes longer than their work.
+    """
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return context.make_array(array)(context, builder, arguments[0]).data
+
+    return (types.CPointer(array.dtype)(array), emit) if array.is_c_contig else None
+
+
+@kernel()
 def _cut(
-    text: Bytes, bounds: Ints, with_senses: bool, rows: Ints, starts: Ints, ends: Ints, weights: NDArray
+    whole: Bytes, bounds: Ints, with_senses: bool, rows: Ints, starts: Ints, ends: Ints, weights: NDArray
 ) -> tuple[int, int]:
     """Names hold commas and colons, so an item ends only where `:weight` meets a separator."""
+    text = _pointer(whole)  # type: ignore[call-arg]
     count = at = 0
     for row in range(len(bounds)):
         end = bounds[row]
@@ -44,10 +60,10 @@ def _cut(
         has_commas = False
         while at < end:
             at += 1
-            if _byte(text, at - 1) != COLON or at - 1 == start:
+            if text[at - 1] != COLON or at - 1 == start:
                 continue
             weight, after = _number(text, at, end)
-            closed = after == end or _byte(text, after) == COMMA or _byte(text, after) == SPACE
+            closed = after == end or text[after] == COMMA or text[after] == SPACE
             if after == at or not closed:
                 continue
             if _ends_in_sense_id(text, start, at - 1) if with_senses else _is_gap(text, after, end):
@@ -56,25 +72,20 @@ def _cut(
                 start = at = _skip_separators(text, min(after + 1, end), end)
                 if with_senses and has_commas and _is_tab(text, after, at):
                     start = at = end  # The column of hypernyms follows.
-                has_commas |= after < end and _byte(text, after) == COMMA
+                has_commas |= after < end and text[after] == COMMA
         if start < end:
             return count, row
     return count, -1
 
 
 @kernel(inline="always")
-def _byte(text: Bytes, at: int) -> int:
-    return text[np.uint64(at)]  # An unsigned index spares Numba's test for counting from the end.
-
-
-@kernel(inline="always")
 def _skip_separators(text: Bytes, at: int, end: int) -> int:
     """Skip spaces and empty items, but not a comma that starts a word, as in `,#NP#0` or `,000`."""
     while at < end:
-        following = _byte(text, at + 1) if at + 1 < end else SPACE
+        following = text[at + 1] if at + 1 < end else SPACE
         is_letter = LOWER_A <= following | CASE_BIT <= LOWER_Z or following > 127
         starts_word = following != SPACE and following != COMMA and not is_letter
-        if _byte(text, at) != SPACE and (_byte(text, at) != COMMA or starts_word):
+        if text[at] != SPACE and (text[at] != COMMA or starts_word):
             break
         at += 1
     return at
@@ -83,19 +94,14 @@ def _skip_separators(text: Bytes, at: int, end: int) -> int:
 @kernel(inline="always")
 def _is_gap(text: Bytes, at: int, end: int) -> bool:
     """Without sense ids one space is no separator: `3:16 sermon` may be a word."""
-    return (
-        at + 1 >= end
-        or _byte(text, at) == COMMA
-        or _byte(text, at + 1) == SPACE
-        or _byte(text, at + 1) == COMMA
-    )
+    return at + 1 >= end or text[at] == COMMA or text[at + 1] == SPACE or text[at + 1] == COMMA
 
 
 @kernel(inline="always")
 def _is_tab(text: Bytes, start: int, end: int) -> bool:
     """Whether this is a tab that an editor has turned into spaces."""
     at = start
-    while at < end and _byte(text, at) == SPACE:
+    while at < end and text[at] == SPACE:
         at += 1
     return at == end > start + 1
 
@@ -103,33 +109,33 @@ def _is_tab(text: Bytes, start: int, end: int) -> bool:
 @kernel(inline="always")
 def _ends_in_sense_id(text: Bytes, start: int, end: int) -> bool:
     at = end - 1
-    while at > start and (0 <= _byte(text, at) - ZERO <= 9 or _byte(text, at) == DOT):
+    while at > start and (0 <= text[at] - ZERO <= 9 or text[at] == DOT):
         at -= 1
-    return at < end - 1 and _byte(text, at) == HASH
+    return at < end - 1 and text[at] == HASH
 
 
 @kernel(inline="always")
 def _digits(text: Bytes, at: int, end: int, value: float) -> tuple[float, float, int]:
     """Append the digits at `at` to a value. Also gives 10 to the power of their number, and their end."""
     scale = 1.0
-    while at < end and 0 <= _byte(text, at) - ZERO <= 9:
-        value, scale, at = 10 * value + (_byte(text, at) - ZERO), 10 * scale, at + 1
+    while at < end and 0 <= text[at] - ZERO <= 9:
+        value, scale, at = 10 * value + (text[at] - ZERO), 10 * scale, at + 1
     return value, scale, at
 
 
 @kernel(inline="always")
 def _number(text: Bytes, start: int, end: int) -> tuple[float, int]:
     """The decimal number at `start` and its end, which is `start` if there is none."""
-    negative = start < end and _byte(text, start) == MINUS
+    negative = start < end and text[start] == MINUS
     value, whole, at = _digits(text, start + negative, end, 0.0)
     fraction = 1.0
-    if at < end and _byte(text, at) == DOT:
+    if at < end and text[at] == DOT:
         value, fraction, at = _digits(text, at + 1, end, value)
     if whole * fraction == 1:
         return 0.0, start
     value /= -fraction if negative else fraction
-    if at + 1 < end and _byte(text, at) | CASE_BIT == LOWER_E:
-        sign = _byte(text, at + 1)
+    if at + 1 < end and text[at] | CASE_BIT == LOWER_E:
+        sign = text[at + 1]
         exponent, scale, after = _digits(text, at + 1 + (sign in (MINUS, PLUS)), end, 0.0)
         if scale > 1:
             return value * 10.0 ** (-exponent if sign == MINUS else exponent), after
