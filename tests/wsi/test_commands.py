@@ -1,14 +1,19 @@
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import polars as pl
 import pytest
 import yaml
 
 from structured_topics.errors import InputError
+from structured_topics.files.outputs import RECORD
 from structured_topics.wsi.contexts import contexts_of
 from structured_topics.wsi.model import induce
 from structured_topics.wsi.spider import spider
+
+RELEASED_MODEL = Path(__file__).with_name("format-1-auto.npz")
 
 
 def table(path):
@@ -42,6 +47,75 @@ def test_words_stay_text_in_file_names_diagrams_and_tables(tmp_path, command):
         command("wsi", "induce", tmp_path / "in.tsv", "-o", tmp_path / "out")
     assert [path.name for path in (tmp_path / "out/spiders").iterdir()] == ["..%2F%24%5E%24.png"]
     assert table(tmp_path / "out/senses.tsv")["example_1"].item().startswith("'=")
+
+
+@pytest.fixture
+def contexts(tmp_path, sentences):
+    (tmp_path / "contexts.tsv").write_text("".join(f"bank.n\t{text}\n" for text in sentences))
+    return tmp_path / "contexts.tsv"
+
+
+def contents(folder):
+    return {file: file.read_bytes() for file in folder.rglob("*") if file.is_file()}
+
+
+def test_long_words_get_a_diagram_each(tmp_path, command):
+    words = ["é" * 300 + ending for ending in "ab"]
+    (tmp_path / "in.tsv").write_text("".join(f"{word}\tThe {word} fell.\n" for word in words))
+    command("wsi", "induce", tmp_path / "in.tsv", "-o", tmp_path / "out")
+    assert len(list((tmp_path / "out/spiders").iterdir())) == 2
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("-o contexts.tsv", "both an input and an output"),
+        ("--table contexts.tsv", "both an input and an output"),
+        ("-o model.npz", "both an input and an output"),
+        ("-o new.key --table gold.key", "not written by this command"),
+        ("-o gold.key --table new.tsv", "not written by this command"),
+        ("-o new.key --table ./new.key", "both the key and the table"),
+    ],
+)
+def test_assigning_loses_no_file(tmp_path, monkeypatch, command, contexts, options, message):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(RELEASED_MODEL, "model.npz")
+    Path("gold.key").write_text("bank.n bank.n.1 money\n")
+    before = contents(tmp_path)
+    with pytest.raises(InputError, match=message):
+        command("wsi", "assign", "model.npz", contexts, *options.split())
+    assert contents(tmp_path) == before
+
+
+def test_assigning_replaces_its_own_key(tmp_path, command, contexts):
+    command("wsi", "assign", RELEASED_MODEL, contexts, "-o", tmp_path / "new.key")
+    contexts.write_text("bank.n\tA bank.\n")
+    command("wsi", "assign", RELEASED_MODEL, contexts, "-o", tmp_path / "new.key")
+    assert len((tmp_path / "new.key").read_text().splitlines()) == 1
+
+
+@pytest.mark.parametrize("name", ["senses.tsv", "model.npz", "spiders/bank.n.png"])
+def test_inducing_refuses_to_replace_a_file_before_it_starts(tmp_path, monkeypatch, command, contexts, name):
+    monkeypatch.delattr("structured_topics.wsi.model.induce")
+    (tmp_path / "out/spiders").mkdir(parents=True)
+    (tmp_path / "out" / name).write_text("mine")
+    with pytest.raises(InputError, match=f"{name} was not written by this command"):
+        command("wsi", "induce", contexts, "-o", tmp_path / "out")
+    assert contents(tmp_path / "out") == {tmp_path / "out" / name: b"mine"}
+
+
+@pytest.mark.parametrize("has_record", [True, False])
+def test_inducing_again_removes_old_diagrams_and_keeps_other_files(tmp_path, command, contexts, has_record):
+    out = tmp_path / "out"
+    command("wsi", "induce", contexts, "-o", out)
+    if not has_record:
+        (out / RECORD).unlink()
+    (out / "spiders/mine.png").write_text("mine")
+    contexts.write_text("zorp\tA zorp.\n")
+    command("wsi", "induce", contexts, "-o", out)
+    assert sorted(file.name for file in (out / "spiders").iterdir()) == ["mine.png", "zorp.png"]
+    with pytest.raises(InputError, match="both an input and an output"):
+        command("wsi", "induce", out / "assignments.tsv", "-o", out)
 
 
 def test_semeval_files_are_no_corpus(tmp_path, command, semeval):

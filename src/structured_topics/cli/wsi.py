@@ -1,6 +1,7 @@
 """`wsi`: induce word senses, assign them to new contexts, and score keys."""
 
 import json
+from contextlib import ExitStack
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -53,14 +54,17 @@ def induce(
     """Group each word's contexts into senses. Write a key, a model, tables and diagrams."""
     from structured_topics.wsi import model
     from structured_topics.wsi.contexts import read_contexts
-    from structured_topics.wsi.output import KEY, listing, write_folder
+    from structured_topics.wsi.output import KEY, file_names, listing, output_folder, write_folder
     from structured_topics.wsi.semeval import Task
 
     settings = model.Settings(method, topics, senses, seed)
-    contexts = _contexts(inputs, word, words, column)
     train = train or [path for folder in inputs for path in Task(folder).training]
+    folder = output_folder(output, _files([*inputs, *train, words]))
+    folder.check(file_names([]))
+    contexts = _contexts(inputs, word, words, column)
+    folder.check(file_names(contexts["word"].unique()))
     induced, key = model.induce(contexts, read_contexts(*train) if train else None, **asdict(settings))
-    write_folder(induced, key, contexts, output)
+    write_folder(induced, key, contexts, folder)
     print(
         f"{listing(induced)}\n\n{output / KEY}: {key.height:,} contexts in {key['sense'].n_unique():,} senses"
     )
@@ -83,19 +87,26 @@ def assign(
     column: TextColumn = None,
 ) -> None:
     """Give new contexts the senses of a saved model."""
+    from structured_topics.files.outputs import output_file
     from structured_topics.files.tables import write_table
     from structured_topics.wsi.output import assignment_table
     from structured_topics.wsi.scores import key_lines, write_key
-    from structured_topics.wsi.store import load_model
+    from structured_topics.wsi.store import MODEL, load_model
 
+    if output and table and output.resolve() == table.resolve():
+        raise InputError(f"{output} cannot hold both the key and the table; choose another output")
     senses = load_model(model)
-    contexts = _contexts(inputs, word, words, column)
-    key = senses.assign(contexts)
-    if table:
-        write_table(assignment_table(key, contexts), table)
-    if output:
-        write_key(key, output)
-    else:
+    read = _files([model / MODEL if model.is_dir() else model, *inputs, words])
+    with ExitStack() as outputs:
+        key_file = output and outputs.enter_context(output_file(output, "key", read))
+        table_file = table and outputs.enter_context(output_file(table, "assignments", read))
+        contexts = _contexts(inputs, word, words, column)
+        key = senses.assign(contexts)
+        if table_file:
+            write_table(assignment_table(key, contexts), table_file)
+        if key_file:
+            write_key(key, key_file)
+    if not output:
         print(*key_lines(key), sep="\n")
 
 
@@ -119,6 +130,12 @@ def score(
         if part:
             shares = f"{part.v_measure:9.1%}  {part.f_score:7.1%}  {part.geometric_mean:14.1%}"
             print(f"{name:5}  {shares}  {part.clusters:8.1f}  {part.words:5}")
+
+
+def _files(paths: list[Path | None]) -> list[Path]:
+    from structured_topics.files.streams import visible_files
+
+    return [file for path in paths if path for file in (visible_files(path) if path.is_dir() else [path])]
 
 
 def _contexts(
