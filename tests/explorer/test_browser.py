@@ -203,10 +203,16 @@ def test_another_sites_page_cannot_write(page, address, stand_in):
     assert answer.value.status == 403
 
 
-def test_no_page_is_wider_than_a_phone(page):
+def test_no_page_is_wider_than_a_phone_whatever_the_font(page):
+    widths = """() => ["", "* { font: 28px monospace !important }"].map((rule) => {
+        const sheet = new CSSStyleSheet();
+        sheet.replaceSync(rule);
+        document.adoptedStyleSheets = [sheet];
+        return document.documentElement.scrollWidth;
+    })"""
     page.set_viewport_size({"width": 360, "height": 740})
     start_annotating(page, f"{TINY}/annotate?labels=1", "a")
     pages = ("topics", "topics/1", "word?word=bass", "categorize?text=trout", "annotate?labels=1")
     for path in ("/", "/docs", "/models/odd/topics/1", *(f"{TINY}/{name}" for name in pages)):
         assert page.goto(path).ok
-        assert page.evaluate("() => document.documentElement.scrollWidth") == 360, path
+        assert page.evaluate(widths) == [360, 360], path
