@@ -25,6 +25,11 @@ def tagged(text):
         ("We didn’t vote in the vote", "we/PRP didn't/MD vote/VB in/IN the/DT vote/NN"),
         ("Colleges Raise Prices In France", "college/NN raise/VB price/NN in/IN France/NP"),
         ("She said: “Music is life”", "she/PRP say/VB :/. “/. music/NN be/VB life/NN ”/."),
+        ("the clustering of monomials", "the/DT clustering/NN of/IN monomial/NN"),
+        ("A monomial in an e-book.", "a/DT monomial/NN in/IN an/DT e-book/NN ./."),
+        ("a kind of machine learning.", "a/DT kind/NN of/IN machine/NN learning/NN ./."),
+        ("a growing well-known band", "a/DT grow/VB well-known/JJ band/NN"),
+        ("He swore to change things", "he/PRP swear/VB to/TO change/VB thing/NN"),
         ("AT&T's C++ costs $1,000.50", "AT&T/NP 's/POS C++/NP cost/NN $/. 1,000.50/CD"),
     ],
 )

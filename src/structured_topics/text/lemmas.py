@@ -17,6 +17,7 @@ bade:bid bent:bend bit:bite bore:bear born:bear bound:bind broke:break drunk:dri
 ground:grind left:leave lit:light rose:rise shot:shoot slew:slay thought:think won:win
 """
 _IRREGULAR_VERBS = dict(pair.split(":") for pair in _PAST_FORMS.split())
+_NOUN_ENDINGS = ("al", "ant", "ase", "ent", "er", "ide", "ing", "ion", "ism", "ist", "ite", "oid", "or")
 
 
 @cache
@@ -63,7 +64,7 @@ def singular(word: str) -> str:
     if not listed and lexicon().get(word.capitalize()) == "NNP":  # Jones, Texas
         return word
     found = _from_dictionary(word, "en")
-    return found if listed or found != word else regular_singular(word, _is_noun) or word
+    return found if listed or found != word else regular_singular(word, _looks_like_noun) or word
 
 
 def base_form(word: str) -> str:
@@ -84,6 +85,11 @@ def _is_inflected(verb: str, longer: str) -> bool:
 
 def _is_noun(word: str) -> bool:
     return lexicon().get(word) == "NN"
+
+
+def _looks_like_noun(word: str) -> bool:
+    """No dictionary has "monomials" or "embeddings", but an unknown "nodejs" is no plural."""
+    return _is_noun(word) or word.endswith(_NOUN_ENDINGS)
 
 
 @lru_cache(CACHED_SPELLINGS)
