@@ -5,6 +5,7 @@ import io
 import lzma
 import random
 import zipfile
+from pathlib import Path
 
 import openpyxl
 import pandas as pd
@@ -16,6 +17,7 @@ from structured_topics.errors import InputWarning
 from structured_topics.files import streams
 from structured_topics.files.tables import Column, read_table, write_table
 
+CASES = Path(__file__).parents[1] / "cases"
 COLUMNS = (
     Column("word"),
     Column("count", ("freq",), "integer"),
@@ -102,19 +104,28 @@ def test_a_damaged_sheet(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("content", "rows", "message"),
+    "content",
     [
-        ("word\tcount\tid\na\t1\t2\n", [("a", 1, 2)], "line 1: the column 'id' is read as the weight"),
-        (
-            "Mine\na\t1\nword\tcount\nb\t2\n",
-            [("b", 2, None)],
-            "line 2: this looks like data, but is left out",
-        ),
+        "word\tcount\tid\na\t1\t2\n",
+        ",word,count\n0,a,1\n",
+        "word,count,note\na,1,rare\n",
+        "word,freq,count\na,9,1\n",
+        "rank word count\n7 a 1\n",
     ],
 )
-def test_guesses_about_a_header_are_told(tmp_path, content, rows, message):
-    with pytest.warns(InputWarning, match=message):
-        assert read(tmp_path, content) == rows
+def test_other_columns_are_left_alone(tmp_path, content):
+    assert read(tmp_path, content) == [("a", 1, None)]
+
+
+def test_a_word_of_a_list_is_no_header():
+    words = read_table(CASES / "words-with-target.txt", [Column("word", ("target",))])["word"]
+    assert words.to_list() == ["bank", "plant", "bass", "target", "crane"]
+
+
+def test_a_pair_of_words_that_could_head_columns_is_data(tmp_path):
+    (tmp_path / "t").write_text("up\tdown\t1\nword\tcount\t2\n")
+    columns = [Column("word"), Column("count"), Column("weight", kind="number", required=False)]
+    assert read_table(tmp_path / "t", columns)["weight"].to_list() == [1, 2]
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -148,6 +159,10 @@ def test_quotes_are_characters_in_a_file_that_does_not_quote(tmp_path):
     [
         ("a\t1\n\nb\tmany\n", "line 3: the count 'many' is not a whole number"),
         ("a\t1\nb\n", "line 2: the count is missing"),
+        ("Mine\na\t1\nword\tcount\nb\t2\n", "line 2: this looks like data, but stands above the header"),
+        ("word\tcount\tcost\na\t1\t2\n", "line 1: the numbers under 'cost' may or may not be the weight"),
+        ("cost\tword\tcount\n2\ta\t1\n", "line 1: the numbers under 'cost'"),
+        ("word,freq,Freq\na,1,2\n", "line 1: the columns 'freq' and 'Freq' may each be the count"),
         ("a\t1\t2\tc\n", "line 1: 'c' stands after the last column"),
         ("a\t1.000\n", "line 1: the count '1.000' can be read in two ways"),
         ("a;1;1,250\n", "line 1: the weight '1,250' can be read in two ways"),

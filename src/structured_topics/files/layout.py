@@ -1,21 +1,23 @@
 """How a user's table is laid out: its separator, its header and where each column stands."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
-from pathlib import Path
+from itertools import chain, islice
 from typing import Literal
 
 import polars as pl
 
-from structured_topics.errors import excerpt
-from structured_topics.files.rows import delimited_rows, split_sample, trimmed, workbook_rows
-from structured_topics.files.streams import PathLike, read_blocks
+from structured_topics.errors import excerpt, line_error
+from structured_topics.files.rows import NO_SEPARATOR, delimited_rows, split_sample, workbook_rows
+from structured_topics.files.streams import PathLike, read_blocks, suffix_of
 
 SEPARATORS = "\t;,| "
 ROWS_ABOVE_HEADER = 20
 ROWS_IN_SAMPLE = 200
+
+_NUMBER = re.compile(r"[-+]?[.,]?\d[-+\d.,eE ]*")
+_ROW_NUMBERS = ("", "id", "index", "rank", "unnamed0")  # Headings of numbers that measure nothing
 
 
 @dataclass(frozen=True)
@@ -28,87 +30,147 @@ class Column:
     required: bool = True  # An optional column may be missing, and so may its cells; both give null.
 
     def is_named(self, cell: str) -> bool:
-        return _plain(cell) in map(_plain, (self.name, *self.aliases))
+        return bool(self.places([cell]))
+
+    def places(self, header: Sequence[str]) -> list[int]:
+        """The cells that name this column: by its very name, else by that spelt loosely, else by an alias."""
+        if self.name in header:
+            return [place for place, cell in enumerate(header) if cell == self.name]
+        cells = list(map(_plain, header))
+        for names in ({_plain(self.name)}, set(map(_plain, self.aliases))):
+            if places := [place for place, cell in enumerate(cells) if cell and cell in names]:
+                return places
+        return []
 
 
 @dataclass(frozen=True)
 class Layout:
-    rows: Iterator[pl.DataFrame]  # Everything below the header
+    rows: Iterator[pl.DataFrame]  # Everything below the header, as `line` and `cells`
     positions: dict[str, int]
-    width: int | None  # How many cells a row may have; a header's unknown columns are the user's own
-    has_header: bool
-    doubts: tuple[str, ...] = ()  # Guesses that the user should hear of, each starting with its line
+    width: int  # How many cells a row may have; a header's unknown columns are the user's own
+    header: Sequence[str] = ()
+
+    @property
+    def has_header(self) -> bool:
+        return bool(self.header)
 
 
-def find_layout(path: PathLike, columns: Sequence[Column]) -> Layout:
+def find_layout(path: PathLike, columns: Sequence[Column], keep_empty: bool = False) -> Layout:
     """Skip to the header, if there is one, and find the columns by its names or else by their order."""
-    rows = workbook_rows(path) if Path(path).suffix.lower() == ".xlsx" else _text_rows(path, columns)
-    first = next((batch for batch in rows if batch.height), None)
+    is_workbook = suffix_of(path) == ".xlsx"
+    batches = workbook_rows(path) if is_workbook else delimited_rows(path, _separator(path, columns))
+    first = next((batch for batch in batches if _filled(batch).height), None)
     if first is None:
-        return Layout(iter(()), {}, None, has_header=False)
+        return Layout(iter(()), {}, 0)
+    top = _filled(first).head(ROWS_ABOVE_HEADER + 1)
+    lines, rows = top["line"].to_list(), list(map(_trimmed, top["cells"].to_list()))
+    at = _header_row(rows, columns)
+    if at is None:
+        positions = {column.name: index for index, column in enumerate(columns)}
+        return Layout(map(_filled, chain([first], batches)), positions, len(columns))
 
-    def rows_from(start: int) -> Iterator[pl.DataFrame]:
-        yield first[start:]
-        yield from rows
+    header = rows[at]
+    positions = {name: places[0] for name, places in _places(header, columns).items()}
+    for line, cells in zip(lines[:at], rows, strict=False):
+        if _looks_like_data(cells, positions, columns):
+            cause = (
+                f"this looks like data, but stands above the header on line {lines[at]}; move or remove it"
+            )
+            raise line_error(path, line, cause)
+    if cause := _ambiguity(header, rows[at + 1 :], columns):
+        raise line_error(path, lines[at], cause)
+    below = chain([first.filter(pl.col("line") > lines[at])], batches)
+    return Layout(below if keep_empty else map(_filled, below), positions, len(header), header)
 
-    for index, cells in enumerate(first["cells"].head(ROWS_ABOVE_HEADER).to_list()):
-        if positions := _named_positions(cells, columns):
-            doubts = tuple(_doubts(first[: index + 1], columns, positions))
-            return Layout(rows_from(index + 1), positions, len(trimmed(cells)), True, doubts)
-    positions = {column.name: index for index, column in enumerate(columns)}
-    return Layout(rows_from(0), positions, len(columns), has_header=False)
 
-
-def _text_rows(path: PathLike, columns: Sequence[Column]) -> Iterator[pl.DataFrame]:
+def _separator(path: PathLike, columns: Sequence[Column]) -> str:
+    """The separator under which a header stands highest, or else that under which most rows fit."""
     _, block = next(read_blocks(path), (1, []))
     lines = list(islice(filter(str.strip, block), ROWS_IN_SAMPLE))
+    # A tab inside a line is no accident, whereas commas and spaces are part of words and lists.
+    tabbed = 2 * sum("\t" in line.strip() for line in lines) > len(lines)
+    headers = {}
+    for separator in SEPARATORS:
+        rows = [row for row in split_sample(lines[: 2 * ROWS_ABOVE_HEADER], separator) if _trimmed(row)]
+        at = _header_row(list(map(_trimmed, rows)), columns)
+        if at is not None and _may_separate(separator, rows[at:], columns):
+            headers[separator if len(rows[at]) > 1 else NO_SEPARATOR] = at
+    if headers:
+        return min(headers, key=headers.__getitem__)
+    if tabbed:
+        return "\t"
+    return max(SEPARATORS, key=lambda s: sum(_fits(_trimmed(row), columns) for row in split_sample(lines, s)))
 
-    def fit(separator: str) -> tuple[bool, int]:
-        rows = split_sample(lines, separator)
-        named = any(_named_positions(row, columns) for row in islice(rows, ROWS_ABOVE_HEADER))
-        return named, 0 if named else sum(_fits(row, columns) for row in rows)
 
-    # A tab inside a line is never an accident, whereas commas and spaces are part of words and lists.
-    tabbed = sum("\t" in line.strip() for line in lines)
-    separator = "\t" if 2 * tabbed > len(lines) else max(SEPARATORS, key=fit)
-    return delimited_rows(path, separator)
+def _may_separate(separator: str, table: list[list[str]], columns: Sequence[Column]) -> bool:
+    """Any sentence splits at its spaces, so these must give several known names above rows that fit them."""
+    header, *rows = map(_trimmed, table)
+    if separator == " ":
+        return len(_places(header, columns)) > 1 and all(len(row) <= len(header) for row in rows)
+    return not any("\t" in cell for cell in header)
 
 
-def _named_positions(cells: list[str], columns: Sequence[Column]) -> dict[str, int] | None:
-    """Where each column stands, if these cells are a header."""
-    positions: dict[str, int] = {}
+def _header_row(rows: list[list[str]], columns: Sequence[Column]) -> int | None:
+    for index, cells in enumerate(rows[:ROWS_ABOVE_HEADER]):
+        named = _places(cells, columns)
+        if not named or any(column.required and column.name not in named for column in columns):
+            continue
+        # Data may hold a name too. A title is narrower than its header, and no heading below one is a number.
+        is_first = len(named) > 1 or all(len(title) < len(cells) for title in rows[:index])
+        if index == 0 or (is_first and not any(map(_NUMBER.fullmatch, cells))):
+            return index
+    return None
+
+
+def _places(header: Sequence[str], columns: Sequence[Column]) -> dict[str, list[int]]:
+    """The cells that name each column that is named at all. No cell names two."""
+    found: dict[str, list[int]] = {}
     for column in columns:
-        free = (i for i, cell in enumerate(cells) if i not in positions.values() and column.is_named(cell))
-        if (position := next(free, None)) is not None:
-            positions[column.name] = position
-        elif column.required:
-            return None
-    # Optional numbers under a name that we do not know still count if they stand in their usual place.
-    for index, column in enumerate(columns[: len(trimmed(cells))]):
-        if positions and column.kind != "text" and index not in positions.values():
-            positions.setdefault(column.name, index)
-    return positions or None
+        taken = set(chain.from_iterable(found.values()))
+        if places := [place for place in column.places(header) if place not in taken]:
+            found[column.name] = places
+    return found
 
 
-def _doubts(top: pl.DataFrame, columns: Sequence[Column], positions: dict[str, int]) -> Iterator[str]:
-    """What may be wrong about taking the last of these rows for the header, and the others for a title."""
-    *titles, (header_line, header) = top.select("line", "cells").rows()
-    for column in columns:
-        if column.name in positions and not column.is_named(name := header[positions[column.name]]):
-            yield f"line {header_line}: the column {excerpt(name)} is read as the {column.name}"
+def _looks_like_data(cells: list[str], positions: dict[str, int], columns: Sequence[Column]) -> bool:
     required = [column for column in columns if column.required]
-    for line, cells in titles if len(required) > 1 else ():
-        ordered = ["".join(cells[positions[column.name] :][:1]).strip() for column in required]
-        if all(ordered) and _fits(ordered, required):
-            yield f"line {line}: this looks like data, but is left out, as it stands above the header"
-            return
+    ordered = [cells[at] for column in required if (at := positions[column.name]) < len(cells)]
+    return len(required) > 1 and all(ordered) and _fits(ordered, required)
+
+
+def _ambiguity(header: list[str], rows: list[list[str]], columns: Sequence[Column]) -> str | None:
+    """Why this header leaves open where a column is, if it does."""
+    named = _places(header, columns)
+    for name, places in named.items():
+        if len(places) > 1:
+            rivals = " and ".join(excerpt(header[place]) for place in places)
+            return f"the columns {rivals} may each be the {name}; head only one of them {name!r}"
+    missing = next((c.name for c in columns if c.kind != "text" and c.name not in named), None)
+    for place, (heading, cell) in enumerate(zip(header, rows[0], strict=False) if missing and rows else ()):
+        if [place] not in named.values() and _plain(heading) not in _ROW_NUMBERS and _NUMBER.fullmatch(cell):
+            return (
+                f"the numbers under {excerpt(heading)} may or may not be the {missing}; "
+                f"head them {missing!r} if they are, and otherwise convert or remove them"
+            )
+    return None
 
 
 def _fits(cells: list[str], columns: Sequence[Column]) -> bool:
     if not sum(column.required for column in columns) <= len(cells) <= len(columns):
         return False
     pairs = zip(cells, columns, strict=False)
-    return all(column.kind == "text" or re.fullmatch(r"[-+\d.,eE ]+", cell) for cell, column in pairs)
+    return all(column.kind == "text" or _NUMBER.fullmatch(cell) for cell, column in pairs)
+
+
+def _filled(rows: pl.DataFrame) -> pl.DataFrame:
+    return rows.filter(pl.col("cells").list.eval(pl.element().str.contains(r"\S")).list.any())
+
+
+def _trimmed(cells: Iterable[str]) -> list[str]:
+    kept = [cell.strip() for cell in cells]
+    while kept and not kept[-1]:
+        kept.pop()
+    return kept
 
 
 def _plain(name: str) -> str:

@@ -1,55 +1,58 @@
 """A file as rows of cells, whichever program saved it."""
 
+import contextlib
 import csv
+import re
+import warnings
+import zipfile
+import zlib
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
-from typing import TYPE_CHECKING
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from structured_topics.errors import line_error
-from structured_topics.files.quotes import ALWAYS_QUOTED, has_quoted_cells
-from structured_topics.files.streams import MAX_LINE_BYTES, PathLike, read_blocks
-from structured_topics.files.workbooks import workbook_cells
+from structured_topics.errors import InputError, InputWarning, excerpt, line_error
+from structured_topics.files.streams import MAX_LINE_BYTES, PathLike, batched_by_size, read_blocks
 
 if TYPE_CHECKING:
     from _csv import Reader
 
-ROWS_IN_BATCH = 50_000
-_JOINT = "\x1f"  # Polars splits strings far faster than it takes lists of strings.
+ALWAYS_QUOTED = ",;"
+NO_SEPARATOR = "\uffff"  # Unicode reserves it for programs' own use, so a line split at it is one cell.
+
+_TEXT = '(?:[^"]++|"")*+'
+# A fault in a sheet's XML is a SyntaxError.
+_DAMAGE = (OSError, EOFError, KeyError, SyntaxError, ValueError, zipfile.BadZipFile, zlib.error)
 
 
 def delimited_rows(path: PathLike, separator: str) -> Iterator[pl.DataFrame]:
-    """Yield the rows that are not empty, as frames of `line` and `cells`."""
+    """Yield the rows as frames of `line` and `cells`. A blank line is no row, but one of empty cells is."""
     blocks, undecided = read_blocks(path), True
     for first, lines in blocks:
         # Plain splitting is far faster, and right either way until a quote turns up.
         if undecided and (separator in ALWAYS_QUOTED or any('"' in line for line in lines)):
             undecided = False
-            if has_quoted_cells(chain([lines], _blocks_after(path, first)), separator):
+            if _has_quoted_cells(chain([lines], _blocks_after(path, first)), separator):
                 rest = chain(lines, chain.from_iterable(block for _, block in blocks))
                 yield from _in_batches(_quoted_rows(path, first, rest, separator))
                 return
-        yield _split(range(first, first + len(lines)), lines, separator)
+        rows = _frame(range(first, first + len(lines)), lines).filter(pl.col("cells") != "")
+        yield rows.with_columns(pl.col("cells").str.split(separator))
 
 
 def workbook_rows(path: PathLike) -> Iterator[pl.DataFrame]:
-    """Yield the rows of a workbook, as `delimited_rows` does."""
-    return _in_batches(workbook_cells(path))
+    """Yield the rows of the first sheet that is not empty, as `delimited_rows` does."""
+    return _in_batches(_sheet_rows(path))
 
 
 def split_sample(lines: list[str], separator: str) -> list[list[str]]:
-    """The cells of a file's first lines, without the empty ones at the end of each."""
-    quoted = has_quoted_cells([lines], separator)
-    rows = _csv_reader(lines, separator, strict=False) if quoted else (s.split(separator) for s in lines)
-    return [trimmed(row) for row in rows]
-
-
-def trimmed(cells: Iterable[str]) -> list[str]:
-    kept = [cell.strip() for cell in cells]
-    while kept and not kept[-1]:
-        kept.pop()
-    return kept
+    """The cells of a file's first lines. The last may end inside a quoted cell."""
+    quoted = any(_has_quoted_cells([lines + end], separator) for end in ([], ['"']))
+    return (
+        list(_csv_reader(lines, separator, strict=False)) if quoted else [s.split(separator) for s in lines]
+    )
 
 
 def _blocks_after(path: PathLike, line: int) -> Iterator[list[str]]:
@@ -69,19 +72,79 @@ def _quoted_rows(
     line = first
     try:
         for row in reader:
-            yield line, row
+            if row:
+                yield line, row
             line = first + reader.line_num
     except csv.Error as error:
         raise line_error(path, line, f"a quotation mark is not closed or not doubled ({error})") from error
 
 
 def _in_batches(rows: Iterator[tuple[int, list[str]]]) -> Iterator[pl.DataFrame]:
-    while batch := [(line, _JOINT.join(cells)) for line, cells in islice(rows, ROWS_IN_BATCH)]:
-        numbers, lines = zip(*batch, strict=True)
-        yield _split(numbers, lines, _JOINT)
+    # Polars splits strings far faster than it takes lists of strings.
+    joined = ((line, NO_SEPARATOR.join(cells)) for line, cells in rows)
+    for batch in batched_by_size(joined, lambda row: len(row[1])):
+        yield _frame(*zip(*batch, strict=True)).with_columns(pl.col("cells").str.split(NO_SEPARATOR))
 
 
-def _split(numbers: Iterable[int], lines: Iterable[str], separator: str) -> pl.DataFrame:
-    frame = pl.DataFrame({"line": numbers, "cells": lines}, schema={"line": pl.Int64, "cells": pl.String})
-    filled = pl.col("cells").str.contains(rf"[^\s{separator}]")
-    return frame.filter(filled).with_columns(pl.col("cells").str.split(separator))
+def _frame(numbers: Iterable[int], lines: Iterable[str]) -> pl.DataFrame:
+    return pl.DataFrame({"line": numbers, "cells": lines}, schema={"line": pl.Int64, "cells": pl.String})
+
+
+def _has_quoted_cells(blocks: Iterable[list[str]], separator: str) -> bool:
+    """Whether quotes wrap cells, as spreadsheets write them, or are just characters, as in a corpus.
+
+    They wrap cells if every quote in these blocks of lines belongs to a quoted cell.
+    """
+    if separator in ALWAYS_QUOTED:
+        return True
+    sound = re.compile(f'(?:[^"]++|{_quoted_cell(separator)})*+')
+    rest = "\n"  # The character before a cell that the last block left open, and that cell
+    for lines in blocks:
+        text = rest + "\n".join(lines) + "\n"
+        end = next(sound.finditer(text)).end()
+        rest = text[end - 1 :]
+        is_open = rest[0] in separator + "\n" and re.fullmatch(f'"{_TEXT}', rest[1:])
+        if rest != "\n" and (not is_open or len(rest) > MAX_LINE_BYTES):
+            return False
+    return rest == "\n"
+
+
+def _quoted_cell(separator: str) -> str:
+    """Two stray quotes must not swallow the rows between them, which have both separators and line breaks.
+
+    So a cell may hold both only if one of its later lines has no separator, and thus is no row.
+    """
+    between = re.escape(separator)
+    bound = between + "\n"
+    without_separators, without_breaks = (f'(?:[^"{barred}]++|"")*+' for barred in (between, "\n"))
+    prose = f'(?=(?:[^"]|"")*?\n(?:[^"{bound}]|"")*+"?\n){_TEXT}'
+    return f'(?<=[{bound}])"(?:{without_separators}|{without_breaks}|{prose})"(?=[{bound}])'
+
+
+def _sheet_rows(path: PathLike) -> Iterator[tuple[int, list[str]]]:
+    import openpyxl
+
+    try:
+        with (
+            Path(path).open("rb") as stream,
+            contextlib.closing(openpyxl.load_workbook(stream, read_only=True, data_only=True)) as workbook,
+        ):
+            filled = [sheet for sheet in workbook.worksheets if any(map(any, _sheet_cells(sheet)))]
+            last = 0  # Sheets often end in rows that are formatted but empty, which are left out.
+            for line, cells in enumerate(_sheet_cells(filled[0]) if filled else (), start=1):
+                if any(cells):
+                    yield from ((empty, []) for empty in range(last + 1, line))
+                    yield line, cells
+                    last = line
+    except _DAMAGE as error:
+        raise InputError(f"{path}: this is not a readable workbook ({error})") from error
+    if len(filled) > 1:
+        first, *others = (excerpt(sheet.title) for sheet in filled)
+        message = f"{path}: only the sheet {first} is read, not {', '.join(others)}"
+        warnings.warn(message, InputWarning, stacklevel=1)
+
+
+def _sheet_cells(sheet: Any) -> Iterator[list[str]]:
+    sheet.reset_dimensions()  # Some programs state too small a size, and the rest would be cut off.
+    for row in sheet.iter_rows(values_only=True):
+        yield ["" if value is None else str(value) for value in row]

@@ -1,65 +1,123 @@
 """Text files, plain or compressed, in bounded memory."""
 
+import codecs
 import contextlib
 import hashlib
+import io
 import os
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO, TypeVar
 
-from structured_topics.errors import InputError, line_error
+from structured_topics.errors import InputError, excerpt, line_error
 
 PathLike = str | os.PathLike[str]
+Item = TypeVar("Item")
 
 BLOCK_BYTES = 4 << 20
 MAX_LINE_BYTES = 16 << 20  # The longest line of the thesis's data has 0.5 MB.
-_NOT_UTF8 = "this is not UTF-8 text; save the file as UTF-8"
+BYTES_OF_ITEM = 64  # About what Python needs for an empty string in a list
+COMPRESSED = (".gz", ".xz", ".bz2", ".zst")
 
 
-def read_blocks(path: PathLike) -> Iterator[tuple[int, list[str]]]:
-    """Yield a file as blocks of whole lines, each with the number of its first line."""
-    number = 1
-    for block, rest in _chunks(path):
-        if len(rest) == MAX_LINE_BYTES:
-            cause = f"the line is longer than the limit of {MAX_LINE_BYTES >> 20} MB"
-            raise line_error(path, number + block.count(b"\n"), cause)
-        lines = _split_lines(block + rest, path, number)
-        yield number, lines
-        number += len(lines)
+@dataclass(frozen=True)
+class InputFile:
+    """A path that knows its encoding, and what messages call it: it may be a copy from an archive or pipe."""
+
+    location: str
+    shown: str
+    encoding: str = "utf-8"
+
+    def __fspath__(self) -> str:
+        return self.location
+
+    def __str__(self) -> str:
+        return self.shown
 
 
-def _chunks(path: PathLike) -> Iterator[tuple[bytes, bytes]]:
-    """Blocks of bytes, each with the rest of its last line."""
+class EncodingError(InputError):
+    """A file is not in the encoding in which it is read."""
+
+
+def suffix_of(path: PathLike) -> str:
+    """The suffix that tells a file's format: `.csv` for `Posts.CSV.gz`."""
+    name = str(path).lower()
+    return Path(name.rpartition(".")[0] if name.endswith(COMPRESSED) else name).suffix
+
+
+def check_encoding(encoding: str) -> None:
+    try:
+        "".encode(encoding)
+    except (LookupError, ValueError) as error:
+        raise InputError(f"there is no encoding {excerpt(encoding)}; try cp1252 or utf-16") from error
+
+
+@contextlib.contextmanager
+def opened(path: PathLike) -> Iterator[BinaryIO]:
+    """The bytes of a file, which may be compressed."""
     from xopen import xopen
 
     try:
-        with xopen(path, "rb", threads=0) as stream:
-            while block := stream.read(BLOCK_BYTES):
-                yield block, stream.readline(MAX_LINE_BYTES)
-    except MemoryError:
+        with xopen(os.fspath(path), "rb", threads=0) as stream:
+            yield stream
+    except (MemoryError, InputError):
         raise
     except Exception as error:  # Each of xopen's libraries has an error of its own, with no common base.
         cause = getattr(error, "strerror", None) or f"the archive is truncated or damaged ({error})"
         raise InputError(f"{path}: {cause}") from error
 
 
-def _split_lines(block: bytes, path: PathLike, number: int) -> list[str]:
-    if number == 1 and b"\0" in block[:100]:  # UTF-16 with no byte-order mark may pass for UTF-8.
-        raise line_error(path, 1, _NOT_UTF8)
-    if b"\r" in block:
-        block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    try:
-        text = block.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = number + block.count(b"\n", 0, error.start)
-        raise line_error(path, line, _NOT_UTF8) from error
-    lines = unicodedata.normalize("NFC", text).split("\n")
-    return lines if lines[-1] else lines[:-1]
+def read_blocks(path: PathLike) -> Iterator[tuple[int, list[str]]]:
+    """Yield a file as blocks of whole lines, each with the number of its first line."""
+    encoding = path.encoding if isinstance(path, InputFile) else "utf-8"
+    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), translate=True)
+    number, rest, last = 1, "", False
+    with opened(path) as stream:
+        while not last:
+            block = stream.read(BLOCK_BYTES)
+            last = len(block) < BLOCK_BYTES
+            try:
+                text = rest + decoder.decode(block, last)
+            except UnicodeDecodeError as error:
+                line = number + error.object[: error.start].decode(encoding, "replace").count("\n")
+                raise _not_encoded_in(encoding, path, line) from error
+            except UnicodeError as error:  # UTF-16 with no byte-order mark
+                raise _not_encoded_in(encoding, path, number) from error
+            if number == 1 and "\0" in text[:100]:  # UTF-16 and binary files may pass for UTF-8.
+                raise _not_encoded_in(encoding, path, 1)
+            lines = unicodedata.normalize("NFC", text.removeprefix("\ufeff")).split("\n")
+            if len(lines[0]) > MAX_LINE_BYTES:
+                raise line_error(
+                    path, number, f"the line is longer than the limit of {MAX_LINE_BYTES >> 20} MB"
+                )
+            rest = "" if last and lines[-1] else lines.pop()
+            if lines:
+                yield number, lines
+                number += len(lines)
+
+
+def _not_encoded_in(encoding: str, path: PathLike, line: int) -> EncodingError:
+    return EncodingError(f"{path}, line {line}: this is not {encoding.upper()} text; save the file as UTF-8")
 
 
 def read_lines(path: PathLike) -> Iterator[str]:
     for _, lines in read_blocks(path):
         yield from lines
+
+
+def batched_by_size(items: Iterable[Item], size: Callable[[Item], int]) -> Iterator[list[Item]]:
+    """Gather items into lists of a few megabytes, be they short or long."""
+    batch, total = [], 0
+    for item in items:
+        batch.append(item)
+        total += size(item) + BYTES_OF_ITEM
+        if total >= BLOCK_BYTES:
+            yield batch
+            batch, total = [], 0
+    if batch:
+        yield batch
 
 
 def visible_files(folder: Path) -> list[Path]:

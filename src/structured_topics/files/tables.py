@@ -2,14 +2,13 @@
 
 import io
 import json
-import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from structured_topics.errors import InputWarning, excerpt, line_error
+from structured_topics.errors import excerpt, line_error
 from structured_topics.files.layout import Column, Layout, find_layout
 from structured_topics.files.streams import PathLike, write_bytes, write_text
 
@@ -30,13 +29,10 @@ def read_table(path: PathLike, columns: Sequence[Column]) -> pl.DataFrame:
 def read_batches(path: PathLike, columns: Sequence[Column]) -> Iterator[pl.DataFrame]:
     """`read_table`, a few megabytes at a time."""
     layout = find_layout(path, columns)
-    for doubt in layout.doubts:
-        warnings.warn(f"{path}, {doubt}", InputWarning, stacklevel=2)
     names = ", ".join(column.name for column in columns)
     hint = "" if layout.has_header else f" (the columns are {names}; a header, if any, must name them)"
     for rows in layout.rows:
-        surplus = pl.col("cells").list.slice(layout.width or 0).list.join(" ").str.strip_chars()
-        reject(path, rows, surplus != "", "{} stands after the last column" + hint, surplus)
+        reject_surplus(path, rows, layout.width, hint)
         cells = rows.select("line", *(_cell(column, layout) for column in columns))
         for column in columns:
             _check(path, cells, column, hint)
@@ -53,6 +49,17 @@ def reject(
         raise line_error(path, faults["line"].item(), cause.replace("{}", shown))
 
 
+def reject_surplus(path: PathLike, rows: pl.DataFrame, width: int, hint: str) -> None:
+    surplus = pl.col("cells").list.slice(width).list.join(" ").str.strip_chars()
+    reject(path, rows, surplus != "", "{} stands after the last column" + hint, surplus)
+
+
+def cell_at(position: int) -> pl.Expr:
+    """A cell of each of a layout's rows, without white space around it; null if it is empty."""
+    text = pl.col("cells").list.get(position, null_on_oob=True).str.strip_chars()
+    return pl.when(text != "").then(text)
+
+
 def as_number(text: pl.Expr) -> pl.Expr:
     """A finite number, with a decimal point or a decimal comma; null for anything else."""
     number = text.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
@@ -62,8 +69,7 @@ def as_number(text: pl.Expr) -> pl.Expr:
 def _cell(column: Column, layout: Layout) -> pl.Expr:
     if column.name not in layout.positions:
         return pl.lit(None, pl.String).alias(column.name)
-    text = pl.col("cells").list.get(layout.positions[column.name], null_on_oob=True).str.strip_chars()
-    return pl.when(text != "").then(text).alias(column.name)
+    return cell_at(layout.positions[column.name]).alias(column.name)
 
 
 def _value(column: Column) -> pl.Expr:

@@ -12,7 +12,7 @@ import polars as pl
 from structured_topics.errors import InputError, InputWarning
 from structured_topics.graph.csr import Graph, from_edges
 from structured_topics.progress import track
-from structured_topics.thesaurus.build.conllu import parsed_batches
+from structured_topics.text.conllu import parsed_batches
 from structured_topics.thesaurus.build.contexts import contexts
 from structured_topics.thesaurus.build.corpus import Corpus, encode
 from structured_topics.thesaurus.build.entries import choose_entries
