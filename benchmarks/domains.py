@@ -10,7 +10,7 @@ from benchmarks.harness import DATA, Result
 from structured_topics.bundle import bundled
 from structured_topics.evaluation.domains import best_domains
 from structured_topics.lexicon.domains import read_domains
-from structured_topics.lexicon.spelling import folded
+from structured_topics.text.spelling import folded
 
 SAMPLE = DATA / "domains" / "babeldomains-part.tsv"
 TOPIC_SIZES = (10, 20, 50)

@@ -11,8 +11,8 @@ from nltk.corpus import wordnet
 from nltk.corpus.reader import Synset
 
 from structured_topics.files.streams import write_text, written
-from structured_topics.lexicon.spelling import folded
 from structured_topics.lexicon.wordnet import FOLDER
+from structured_topics.text.spelling import folded
 
 INDEXES = {"n": "index.noun", "v": "index.verb", "a": "index.adj", "r": "index.adv"}
 

@@ -4,7 +4,7 @@ import pytest
 from sklearn.metrics import adjusted_mutual_info_score
 
 from structured_topics.clustering import cluster, flow, mcl
-from structured_topics.errors import InputWarning
+from structured_topics.errors import InputError, InputWarning
 from structured_topics.graph.csr import from_edges, undirected
 
 
@@ -111,6 +111,25 @@ def test_a_clique_wider_than_a_row_stays_whole_within_the_memory_limit(monkeypat
     monkeypatch.setattr(mcl, "_next_flow", watched)
     assert topics(nx.complete_graph(100)) == [0] * 100
     assert max(stored) == 1000
+
+
+def test_a_star_of_200_000_leaves_is_one_topic():
+    leaves = np.arange(200_000)
+    star = undirected(
+        from_edges(leaves, np.full(len(leaves), len(leaves)), np.ones(len(leaves)), len(leaves) + 1)
+    )
+    assert not cluster(star, "mcl").any()
+    with pytest.raises(InputError, match="200,000 neighbours, too many for the reference"):
+        cluster(star, "mcl", backend="reference")
+
+
+def test_pruning_a_hub_leaves_the_topics_around_it(monkeypatch):
+    graph = nx.disjoint_union_all([nx.complete_graph(8)] * 600)
+    graph.add_weighted_edges_from((4800, node, 0.5) for node in range(4800))
+    pruned = topics(graph)
+    monkeypatch.setattr(mcl, "HUB_ENTRIES", 5000)
+    assert len(set(pruned[:-1])) == 600
+    assert adjusted_mutual_info_score(pruned[:-1], topics(graph)[:-1]) == pytest.approx(1)
 
 
 def test_stopping_early_is_reported():

@@ -5,8 +5,11 @@ import numpy as np
 import scipy.sparse
 from scipy.sparse.csgraph import connected_components
 
+from structured_topics.errors import InputError
 from structured_topics.graph.csr import Graph, from_arrays
 from structured_topics.graph.partition import Labels
+
+MOST_NEIGHBOURS = 20_000  # markov-clustering stores their square before it prunes: 5 GB
 
 
 def chinese_whispers(graph: Graph, *, seed: int, threads: int, weighting: str, max_passes: int) -> Labels:
@@ -30,6 +33,8 @@ def mcl(graph: Graph, *, seed: int, threads: int, inflation: float, max_passes: 
     """The package's clusters can overlap, so each node goes with the attractor that gets most of its flow."""
     from markov_clustering import run_mcl
 
+    if (degree := np.diff(graph.indptr).max()) > MOST_NEIGHBOURS:
+        raise InputError(f"a sense has {degree:,} neighbours, too many for the reference backend of mcl")
     heaviest = graph.max(axis=1).toarray()
     looped = graph + scipy.sparse.diags_array(np.where(heaviest > 0, heaviest, 1))
     flow = run_mcl(

@@ -4,8 +4,7 @@ import numpy as np
 import polars as pl
 
 from structured_topics.lexicon import wordnet
-from structured_topics.lexicon.members import distinct_words, for_every_topic
-from structured_topics.lexicon.sums import WHOLE, ordered_sum, reciprocal
+from structured_topics.lexicon.members import WHOLE, distinct_words, for_every_topic, ordered_sum, reciprocal
 from structured_topics.text.vectors import Matrix, as_form, unit, word_vectors
 
 LEAST_WORDS = 10

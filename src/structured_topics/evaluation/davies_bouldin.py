@@ -8,9 +8,8 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import sparray
 
 from structured_topics.errors import InputError
-from structured_topics.evaluation.paths import distances_from
 from structured_topics.evaluation.structure import centroids, inner_graph
-from structured_topics.graph.csr import Graph
+from structured_topics.graph.csr import Graph, distances_from
 from structured_topics.graph.kernels import kernel
 from structured_topics.graph.symmetry import symmetric_graph
 

@@ -4,8 +4,7 @@ import numpy as np
 import polars as pl
 
 from structured_topics.errors import InputError
-from structured_topics.evaluation.paths import distances_from
-from structured_topics.graph.csr import Graph
+from structured_topics.graph.csr import Graph, distances_from
 
 
 def topic_distribution(adjacency: Graph, words: pl.Series, centroid: int) -> pl.DataFrame:

@@ -2,9 +2,8 @@
 
 import polars as pl
 
-from structured_topics.lexicon.members import distinct_words, for_every_topic
-from structured_topics.lexicon.spelling import folded
-from structured_topics.lexicon.sums import ordered_sum
+from structured_topics.lexicon.members import distinct_words, for_every_topic, ordered_sum
+from structured_topics.text.spelling import folded
 
 
 def best_domains(members: pl.DataFrame, lexicon: pl.DataFrame) -> pl.DataFrame:

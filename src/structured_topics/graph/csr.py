@@ -4,11 +4,14 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import scipy.sparse
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from structured_topics.errors import InputError
 
 Graph: TypeAlias = scipy.sparse.csr_array
+
+# Weights within these powers of two from 1 are left as they are, and none ends up beyond the second.
+ORDINARY_EXPONENT, EXTREME_EXPONENT = 40, 90
 
 
 def from_arrays(weights: NDArray, indices: NDArray, indptr: NDArray) -> Graph:
@@ -28,6 +31,25 @@ def as_graph(matrix: Any) -> Graph:
         raise InputError("a graph must be a square SciPy sparse matrix")
     rows = matrix.tocsr()
     return from_arrays(rows.data, rows.indices, rows.indptr)
+
+
+def moderated(graph: Graph) -> Graph:
+    """The graph with extreme weights scaled towards 1, so that float32 holds their sums and quotients.
+
+    No method depends on the scale, and a power of two rounds nothing. Only a weight over 10⁵⁴ times lighter
+    than the heaviest is rounded, upwards. The graph's own weights may be float64.
+    """
+    weights, ordinary = graph.data, 2.0**ORDINARY_EXPONENT
+    if not len(weights) or (weights.min() >= 1 / ordinary and weights.max() <= ordinary):
+        return graph
+    valid = np.isfinite(weights) & (weights > 0)
+    exponents = np.frexp(weights[valid])[1]
+    if not len(exponents) or np.abs(exponents).max() <= ORDINARY_EXPONENT:
+        return graph
+    shift = max((exponents.min() + exponents.max()) // 2, exponents.max() - EXTREME_EXPONENT)
+    scaled = weights.astype(np.float64)
+    scaled[valid] = np.ldexp(scaled[valid], -shift).clip(2.0**-EXTREME_EXPONENT)
+    return from_arrays(scaled, graph.indices, graph.indptr)
 
 
 def from_edges(sources: NDArray, targets: NDArray, weights: NDArray, size: int) -> Graph:
@@ -64,3 +86,11 @@ def has_edge(graph: Graph) -> NDArray[np.bool_]:
     linked = np.diff(graph.indptr) > 0
     linked[graph.indices] = True
     return linked
+
+
+def distances_from(graph: Graph, sources: ArrayLike) -> NDArray[np.float64]:
+    """Each sense's distance from the nearest source, an edge being 1 / weight long (thesis 7.5)."""
+    from scipy.sparse.csgraph import dijkstra  # It imports all of scipy.linalg, which few callers need.
+
+    lengths = Graph((1 / graph.data.astype(np.float64), graph.indices, graph.indptr), shape=graph.shape)
+    return dijkstra(lengths, indices=sources, min_only=True)

@@ -3,16 +3,20 @@
 from typing import Any
 
 import numpy as np
+import scipy.sparse
 from numpy.typing import NDArray
 
 from structured_topics.errors import InputError
-from structured_topics.graph.csr import Graph, as_graph, from_edges, undirected
+from structured_topics.graph.csr import Graph, as_graph, from_edges, moderated, undirected
 from structured_topics.graph.kernels import kernel
 
 
 def symmetric_graph(matrix: Any) -> Graph:
-    """Refuse a matrix that is asymmetric or has a bad weight. Drop its diagonal and its zeros."""
-    graph = as_graph(matrix)
+    """Refuse a matrix that is asymmetric or has a bad weight. Drop its diagonal and its zeros.
+
+    Extreme weights are `moderated` first, while they still have the range of their own type.
+    """
+    graph = as_graph(moderated(matrix.tocsr()) if scipy.sparse.issparse(matrix) else matrix)
     if _is_tidy(graph.indptr, graph.indices, graph.data.view(np.int32)):
         return graph
     edges = graph.tocoo(copy=True)

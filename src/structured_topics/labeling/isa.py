@@ -7,7 +7,7 @@ import polars as pl
 from structured_topics.labeling.ranking import check_strategy, top_labels
 from structured_topics.lexicon.isa import IsaTable, isa_hypernyms
 from structured_topics.lexicon.members import distinct_words
-from structured_topics.lexicon.spelling import folded, singulars
+from structured_topics.text.spelling import folded, singular_among
 
 ISA_STRATEGIES = ("plain", "counts", "tfidf", "counts-tfidf")
 SHORTLIST = 100
@@ -77,8 +77,7 @@ def _by_tfidf(shortlist: pl.DataFrame, term: str, topics: int) -> pl.DataFrame:
 
 def _spelled(shortlist: pl.DataFrame, names: pl.DataFrame) -> pl.DataFrame:
     """Patterns find "cities", "city" and "City" alike. They get one `singular`, so that one is a label."""
-    name = pl.col("folded")
-    listed = names.join(shortlist, on="hypernym", how="semi").with_columns(folded=folded(pl.col("name")))
-    guesses = (pl.when(singular.is_in(name.implode())).then(singular) for singular in singulars(name))
-    spelled = listed.select("hypernym", "name", singular=pl.coalesce(*guesses, name).rank("dense"))
+    listed = names.join(shortlist, on="hypernym", how="semi")
+    forms = listed.select(folded(pl.col("name"))).to_series()
+    spelled = listed.with_columns(singular=singular_among(forms, forms).fill_null(forms).rank("dense"))
     return shortlist.join(spelled, on="hypernym", maintain_order="left")

@@ -6,8 +6,7 @@ import polars as pl
 
 from structured_topics.labeling.ranking import check_strategy, top_labels
 from structured_topics.lexicon import wordnet
-from structured_topics.lexicon.members import distinct_words
-from structured_topics.lexicon.sums import reciprocal
+from structured_topics.lexicon.members import distinct_words, reciprocal
 
 WORDNET_STRATEGIES = ("direct", "ancestors")
 

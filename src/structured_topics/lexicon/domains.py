@@ -8,8 +8,8 @@ from structured_topics.files.streams import PathLike
 from structured_topics.files.tables import Column, as_number, read_table, reject
 from structured_topics.lexicon import wordnet
 from structured_topics.lexicon.columns import reject_numbers
-from structured_topics.lexicon.spelling import folded
-from structured_topics.lexicon.sums import ordered_sum
+from structured_topics.lexicon.members import ordered_sum
+from structured_topics.text.spelling import folded
 
 DOMAIN = Column("domain", ("topic", "category", "label"))
 WEIGHT = Column("weight", ("confidence", "score"), "number", required=False)

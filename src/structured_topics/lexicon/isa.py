@@ -5,7 +5,7 @@ import polars as pl
 from structured_topics.files.streams import PathLike
 from structured_topics.files.tables import Column, read_table, reject
 from structured_topics.lexicon.columns import reject_numbers
-from structured_topics.lexicon.spelling import folded
+from structured_topics.text.spelling import folded
 
 IsaTable = pl.DataFrame | pl.LazyFrame
 NO_PAIRS = pl.DataFrame(schema={"hyponym": pl.String, "hypernym": pl.String, "count": pl.Int64})

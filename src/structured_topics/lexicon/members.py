@@ -1,6 +1,14 @@
-"""The frame that every look-up starts from: `topic, word`, with a row for each sense of a model."""
+"""The frame that every look-up starts from: `topic, word`, with a row for each sense of a model.
+
+Sums over it are the same to the last digit in any order of rows, and so with any number of threads.
+"""
+
+import math
 
 import polars as pl
+
+# 1/n is a whole number of these parts for every n up to 19, the most steps above any synset of WordNet.
+WHOLE = math.lcm(*range(1, 20))
 
 
 def distinct_words(members: pl.DataFrame) -> pl.DataFrame:
@@ -12,3 +20,12 @@ def for_every_topic(members: pl.DataFrame, found: pl.DataFrame) -> pl.DataFrame:
     """A row for each topic, in order; its values are null where nothing was found."""
     topics = members.select(pl.col("topic").cast(pl.Int64).unique().sort())
     return topics.join(found, on="topic", how="left", maintain_order="left")
+
+
+def reciprocal(n: pl.Expr) -> pl.Expr:
+    """1/n as an integer, in parts of `WHOLE`."""
+    return WHOLE // n.cast(pl.Int64)
+
+
+def ordered_sum(values: pl.Expr) -> pl.Expr:
+    return values.sort().sum()

@@ -10,7 +10,7 @@ import polars as pl
 
 from structured_topics.bundle import bundled
 from structured_topics.files.tables import read_parquet
-from structured_topics.lexicon.spelling import folded, singulars
+from structured_topics.text.spelling import folded, singular_among
 
 FOLDER = bundled("resources/wordnet")
 PARTS_OF_SPEECH = ("n", "v", "a", "r")
@@ -51,10 +51,10 @@ def entries(words: pl.Series) -> pl.DataFrame:
     lemma, plurals = pl.col("lemma"), _table("plurals")
     exact = words.cast(pl.String).unique().to_frame("word").with_columns(lemma=folded(pl.col("word")))
     irregular = exact.join(plurals, left_on=lemma, right_on="plural").select("word", lemma="singular")
-    regular = (exact.with_columns(lemma=singular).drop_nulls() for singular in singulars(lemma))
-    guesses = pl.concat([exact, irregular, *regular], rechunk=True)
-    # A binary search spares a job the hashing of all WordNet's lemmas.
     lemmas = senses("n")["lemma"]
+    regular = exact.with_columns(lemma=singular_among(exact["lemma"], lemmas)).drop_nulls()
+    guesses = pl.concat([exact, irregular, regular], rechunk=True)
+    # A binary search spares a job the hashing of all WordNet's lemmas.
     rows = lemmas.search_sorted(guesses["lemma"], side="left").clip(0, len(lemmas) - 1)
     found = guesses.with_columns(entry=rows).filter(lemmas.gather(rows) == guesses["lemma"])
     return found.select("word", "entry").unique("word", keep="first")
