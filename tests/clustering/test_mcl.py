@@ -30,7 +30,7 @@ def one_pass(matrix, inflation=2.0, mass=0.0, entries=10_000, faint=0.0):
     starts = np.searchsorted(rows, np.arange(len(matrix) + 1))
     before = flow.Flow(starts, columns.astype(np.uint32), matrix[rows, columns].astype(np.float32))
     lengths, targets, shares, _ = flow.advance(
-        before, 0, len(matrix), inflation, flow.Pruning(mass, entries, faint)
+        before, 0, len(matrix), inflation, flow.Pruning(mass, entries, faint, hub=10_000)
     )
     after = np.zeros_like(matrix)
     after[np.repeat(np.arange(len(matrix)), lengths), targets] = shares
@@ -123,13 +123,14 @@ def test_a_star_of_200_000_leaves_is_one_topic():
         cluster(star, "mcl", backend="reference")
 
 
-def test_pruning_a_hub_leaves_the_topics_around_it(monkeypatch):
+@pytest.mark.parametrize(("weight", "count"), [(0.1, 600), (0.5, 1)])
+def test_following_part_of_a_hubs_edges_gives_the_topics_of_following_all(monkeypatch, weight, count):
     graph = nx.disjoint_union_all([nx.complete_graph(8)] * 600)
-    graph.add_weighted_edges_from((4800, node, 0.5) for node in range(4800))
+    graph.add_weighted_edges_from((4800, node, weight) for node in range(4800))
     pruned = topics(graph)
-    monkeypatch.setattr(mcl, "HUB_ENTRIES", 5000)
-    assert len(set(pruned[:-1])) == 600
-    assert adjusted_mutual_info_score(pruned[:-1], topics(graph)[:-1]) == pytest.approx(1)
+    monkeypatch.setattr(mcl, "PRUNING", mcl.PRUNING._replace(hub=5000))
+    assert len(set(pruned[:-1])) == count
+    assert pruned == topics(graph)
 
 
 def test_stopping_early_is_reported():

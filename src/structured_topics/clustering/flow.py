@@ -35,6 +35,7 @@ class Pruning(NamedTuple):
     mass: float  # The share of a row's inflated flow that its smallest entries may take with them
     entries: int  # The most that a row keeps
     faint: float  # Expansion skips a product below this multiple of the product of both rows' mean entries.
+    hub: int  # A second step follows only the first `entries` of a row that is longer than this.
 
 
 @kernel()
@@ -83,7 +84,7 @@ def advance(
     for first in range(start, stop, LANES):
         batch = flow.starts[first : min(first + LANES, stop) + 1]
         count = _first_steps(batch, flow.targets, flow.shares, slots, vias, steps)
-        count = _second_steps(batch, flow, pruning.faint, slots, vias[:count], steps, reached, ends)
+        count = _second_steps(batch, flow, pruning, slots, vias[:count], steps, reached, ends)
         for lane in range(len(batch) - 1):
             inflated = _inflate(ends, reached[:count], lane, inflation, row, values)
             kept = ranked[: _prune(inflated, pruning, ranked)]
@@ -123,7 +124,7 @@ def _first_steps(
 def _second_steps(
     batch: Starts,
     flow: Flow,
-    faint: float,
+    pruning: Pruning,
     slots: Nodes,
     vias: Nodes,
     steps: Shares,
@@ -140,7 +141,9 @@ def _second_steps(
             # Short rows are cheap and have no faint entries, so the constant makes their products exact.
             products = (batch[lane + 1] - batch[lane]) * (stop - start) + 100_000
             strongest = max(strongest, steps[step, lane] * products)
-        least = np.float32(faint / strongest)
+        least = np.float32(pruning.faint / strongest)
+        if stop - start > pruning.hub:  # All its neighbours read the row, so time would be quadratic.
+            stop = start + pruning.entries
         for at in range(np.uint64(start), np.uint64(stop)):
             if shares[at] < least:
                 break

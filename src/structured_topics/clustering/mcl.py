@@ -19,9 +19,8 @@ from structured_topics.parallel import map_chunks
 from structured_topics.progress import track
 
 # With `faint` under 8/9, the product of two rows' first entries is never skipped, so no row ends up empty.
-PRUNING = Pruning(mass=0.01, entries=1100, faint=0.85)
+PRUNING = Pruning(mass=0.01, entries=1100, faint=0.85, hub=4096)
 MATRIX_ENTRIES = 2**27  # 1 GB; the rows of a large graph keep fewer entries, so as to fit.
-HUB_ENTRIES = 4096  # A first row that is longer is pruned before it is used.
 SETTLED = 1e-4  # The chaos below which the flow has converged
 
 
@@ -29,8 +28,9 @@ def mcl(graph: Graph, *, seed: int, threads: int, inflation: float, max_passes: 
     """Cluster a symmetric graph. Nothing is left to chance, so `seed` has no effect."""
     order = batch_order(graph.indptr, graph.indices, graph.data)
     usual = PRUNING._replace(entries=min(PRUNING.entries, max(MATRIX_ENTRIES // len(order), 1)))
-    flow = _prune_hubs(_first_flow(graph[order][:, order]), usual.entries)
-    # The graph's own rows are not sorted by weight, so the first expansion skips nothing.
+    flow = _first_flow(graph[order][:, order])
+    _sort_hubs(flow, usual.hub)
+    # The graph's own rows are not sorted by weight, so the first expansion skips no faint product.
     pruning = usual._replace(faint=0.0)
     for done in track(range(max_passes), "MCL passes"):
         flow, chaos = _next_flow(flow, float(inflation), pruning, threads)
@@ -53,22 +53,12 @@ def _first_flow(graph: Graph) -> Flow:
     return Flow(looped.indptr.astype(np.int64), looped.indices.astype(np.uint32), shares.astype(np.float32))
 
 
-def _prune_hubs(flow: Flow, entries: int) -> Flow:
-    """Cut each hub's row to its largest `entries`, the loop first.
-
-    Every neighbour of a hub reads the whole row, so the pass would take the square of its length. The rest is
-    not scaled up to 1, or those neighbours would send the hub's whole flow to the few senses that are left.
-    """
-    lengths = np.diff(flow.starts)
-    hubs = np.flatnonzero(lengths > HUB_ENTRIES)
-    if not len(hubs):
-        return flow
-    kept = np.ones(len(flow.shares), np.bool_)
-    for hub in hubs:
+def _sort_hubs(flow: Flow, hub_entries: int) -> None:
+    """Put each hub's largest entries first, from its loop on, since expansion reads only those."""
+    for hub in np.flatnonzero(np.diff(flow.starts) > hub_entries):
         row = slice(flow.starts[hub], flow.starts[hub + 1])
-        kept[row][np.lexsort((flow.targets[row] != hub, -flow.shares[row]))[entries:]] = False
-    lengths[hubs] = entries
-    return Flow(np.concatenate([[0], lengths.cumsum()]), flow.targets[kept], flow.shares[kept])
+        order = np.lexsort((flow.targets[row] != hub, -flow.shares[row]))
+        flow.targets[row], flow.shares[row] = flow.targets[row][order], flow.shares[row][order]
 
 
 def _next_flow(flow: Flow, inflation: float, pruning: Pruning, threads: int) -> tuple[Flow, float]:
