@@ -1,3 +1,4 @@
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -9,8 +10,14 @@ from scipy.stats import binomtest
 import structured_topics as st
 from structured_topics.annotations.folder import sheet_files
 from structured_topics.annotations.marks import read_marks, save_marks, with_topics
+from structured_topics.annotations.ratios import (
+    annotator_ratios,
+    judged,
+    place_marks,
+    stale_lines,
+    wilson_interval,
+)
 from structured_topics.annotations.sheets import QUESTIONS, sample
-from structured_topics.evaluation.interpretability import judged, wilson_interval
 
 FORMAT_1 = Path(__file__).parent / "format-1"
 
@@ -34,6 +41,10 @@ def sheet(tiny_model):
 
 def marks_in(folder, topics):
     return with_topics(read_marks(sheet_files(folder)), "tiny", topics)
+
+
+def counted(folder, topics):
+    return sorted(marks_in(folder, topics).filter(pl.col("conflict").is_null())["topic", "mark"].rows())
 
 
 @pytest.mark.parametrize("name", SAVERS)
@@ -85,10 +96,74 @@ def test_one_annotator_counts_once(tmp_path, sheet, topics):
         sheet.assign(interpretable="yes", annotator="A").to_csv(tmp_path / name)
     assert marks_in(tmp_path, topics).height == 3
     sheet.assign(interpretable="no", annotator="A").to_csv(tmp_path / "c.csv")
-    with pytest.raises(
-        st.InputError, match=r"a.csv, line \d and .*c.csv, line \d: A answers .* both yes and no"
-    ):
-        marks_in(tmp_path, topics)
+    assert set(marks_in(tmp_path, topics)["conflict"]) == {"the annotator also gives the opposite answer"}
+    save_marks(tmp_path, "a", "tiny", topics.row(0, named=True), {"interpretable": False})
+    assert counted(tmp_path, topics) == [(0, False)]
+
+
+def test_a_name_is_one_person_however_it_is_typed(tmp_path, sheet, topics):
+    for number, name in enumerate(["Zoë B", "zoë b", "ZOE\u0308  B"]):
+        sheet.assign(interpretable="yes", annotator=[name, None, None]).to_csv(tmp_path / f"{number}.csv")
+    assert marks_in(tmp_path, topics)["annotator"].to_list() == ["Zoë B"] * 3
+
+
+@pytest.mark.parametrize("copy", ["old/explorer.tsv", "explorer copy.tsv"])
+def test_an_old_copy_of_the_explorers_sheet_brings_nothing_back(tmp_path, topics, copy):
+    rows = topics.rows(named=True)
+    for row in rows:
+        save_marks(tmp_path, "a", "tiny", row, {"interpretable": True})
+    (tmp_path / "old").mkdir()
+    shutil.copy(tmp_path / "explorer.tsv", tmp_path / copy)
+    save_marks(tmp_path, "A", "tiny", rows[0], {"interpretable": None})
+    save_marks(tmp_path, "A", "tiny", rows[1], {"interpretable": False})
+    assert counted(tmp_path, topics) == [(1, False), (2, True)]
+    stale = stale_lines(place_marks(read_marks(sheet_files(tmp_path)), [("tiny", topics, 0)]))
+    assert stale["file", "line"].rows() == [(str(tmp_path / copy), 2), (str(tmp_path / copy), 3)]
+
+
+def test_notes_are_passed_over_and_a_damaged_sheet_is_not(tmp_path, sheet):
+    (tmp_path / "README.txt").write_bytes(
+        "Fill in interpretable, and keep the key. Merci, é".encode("cp1252")
+    )
+    (tmp_path / "people.csv").write_text("name,models\na,tiny\n")
+    assert read_marks(sheet_files(tmp_path)).is_empty()
+    filled = sheet.assign(interpretable="yes")
+    for damaged, options in [
+        (filled.drop(columns="key"), {}),
+        (filled, {"header": False}),
+        (filled, {"encoding": "utf-16"}),
+    ]:
+        damaged.to_csv(tmp_path / "a.txt", sep="\t", **options)
+        with pytest.raises(st.InputError, match=r"a\.txt"):
+            read_marks(sheet_files(tmp_path))
+
+
+def test_saving_keeps_the_columns_and_rows_that_people_add(tmp_path, topics):
+    first, second, third = topics.rows(named=True)
+    for row in (first, second):
+        save_marks(tmp_path, "a", "tiny", row, {"interpretable": True})
+    file, comments = tmp_path / "explorer.tsv", ['"odd", I think\nor not', "=unsure"]
+    edited = pd.read_csv(file, sep="\t").assign(comment=comments, interpretable=["yes", None])
+    edited.iloc[:, ::-1].to_csv(file, sep="\t", index=False, encoding="utf-8-sig", lineterminator="\r\n")
+    for row in (first, third):
+        save_marks(tmp_path, "a", "tiny", row, {"interpretable": False})
+    assert pd.read_csv(file, sep="\t").comment.dropna().to_list() == comments
+    assert counted(tmp_path, topics) == [(0, False), (2, False)]
+
+
+def test_an_answer_replaces_the_one_that_was_given_under_other_labels(tmp_path, topics):
+    topic = topics.row(0, named=True)
+    save_marks(tmp_path, "a", "tiny", topic | {"isa_plain": ["earlier"]}, {"interpretable": True})
+    save_marks(tmp_path, "a", "tiny", topic, {"interpretable": False})
+    assert counted(tmp_path, topics) == [(0, False)]
+
+
+def test_each_annotator_has_a_ratio(tmp_path, sheet, topics):
+    sheet.assign(interpretable=["yes", "no", "no"], annotator="a").to_csv(tmp_path / "1.csv")
+    sheet.assign(interpretable=["yes", "yes", None]).to_csv(tmp_path / "2.csv")
+    ratios = annotator_ratios(place_marks(read_marks(sheet_files(tmp_path)), [("tiny", topics, 0)]))
+    assert ratios["annotator", "judged", "interpretable_ratio"].rows() == [("2.csv", 2, 1), ("a", 3, 1 / 3)]
+    assert annotator_ratios(place_marks(read_marks([]), [])).columns == ratios.columns
 
 
 def test_saving_at_once_loses_nothing_and_none_withdraws(tmp_path, topics):

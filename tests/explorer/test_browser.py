@@ -171,12 +171,62 @@ def test_a_sample_is_judged_from_the_keyboard_in_two_tabs(page, annotations):
     expect(page.locator("#progress")).to_have_text("2 of 3 judged")
 
 
-def test_an_answer_that_is_not_saved_is_taken_back(page, annotations):
-    start_annotating(page, f"{TINY}/annotate", "a")
-    annotations.write_text("a file where the folder should be")
+def answers(page, annotations):
+    """The answers in the sheet, in the order of the page, once all are saved."""
+    expect(page.locator("#status")).to_have_text("Saved")
+    marks = read_marks(sheet_files(annotations))
+    by_topic = {
+        subject[:17]: (name, mark) for subject, name, mark in marks["subject", "annotator", "mark"].rows()
+    }
+    return [
+        by_topic.get(card.get_attribute("data-key")[:17]) for card in page.locator("[data-key]").all()[:4]
+    ]
+
+
+def test_delete_undoes_the_last_answer_and_back_shows_the_answers(page, annotations):
+    start_annotating(page, "/models/odd/annotate#4", "a")
     page.keyboard.press("y")
-    expect(page.locator("#status")).to_contain_text("Not saved (item 1)")
-    expect(page.locator("#progress")).to_have_text("0 of 3 judged")
+    page.get_by_label("Item 1", exact=True).click()
+    for key in ("y", "y", "n", "Delete"):
+        page.keyboard.press(key)
+    assert answers(page, annotations) == [("a", True), ("a", True), None, ("a", True)]
+    expect(page.locator("article:visible h2")).to_contain_text("3 of 50")
+    for key in ("n", "n", "Delete"):
+        page.keyboard.press(key)
+    assert answers(page, annotations)[2:] == [("a", False), ("a", True)]
+    page.locator("article:visible h2 a").click()
+    page.go_back()
+    expect(page.locator("#progress")).to_have_text("4 of 50 judged")
+
+
+def test_answers_wait_in_the_browser_until_the_server_takes_them(page, annotations):
+    start_annotating(page, f"{TINY}/annotate", "a")
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.route("**/marks", lambda route: route.abort())
+    page.keyboard.type("yn")
+    expect(page.locator("#status")).to_contain_text("Not saved yet (item 1, 2): the explorer does not answer")
+    annotations.write_text("a file where the folder should be")
+    page.unroute("**/marks")
+    page.reload()
+    expect(page.locator("#status")).to_contain_text("File exists")
+    expect(page.locator("#finished")).to_be_hidden()
+    page.keyboard.type("yn")
+    expect(page.locator("#finished")).to_contain_text("You found 2 of its 3 topics interpretable")
+    annotations.unlink()
+    assert answers(page, annotations) == [("a", True), ("a", False), ("a", True)]
+
+
+def test_an_answer_goes_to_the_topic_and_the_name_that_are_shown(page, annotations):
+    start_annotating(page, f"{TINY}/annotate", "a")
+    page.get_by_role("button", name="Yes").dblclick()
+    assert answers(page, annotations) == [("a", True), None, None]
+    page.get_by_label("Your name").fill("b")
+    expect(page.get_by_role("button", name="Yes")).to_be_hidden()
+    with page.expect_navigation():
+        page.locator("h1").click()
+    page.keyboard.press("ArrowRight")
+    page.keyboard.press("n")
+    assert answers(page, annotations) == [("a", True), ("b", False), None]
 
 
 def test_pictures_arrive_after_the_graph(page, client_of, stand_in, tmp_path):

@@ -21,6 +21,10 @@ def saved(annotations):
     return read_marks(sheet_files(annotations)).select("annotator", "question", "mark").rows()
 
 
+def pressed(client):
+    return client.get("/models/odd/annotate", headers={"Cookie": "annotator=a"}).text.count('pressed="true"')
+
+
 def measures(client):
     return client.get("/api/models").json()["models"][-1]["measures"]
 
@@ -49,13 +53,12 @@ def test_tabs_that_save_at_once_lose_nothing(client, keys, annotations):
     assert len(saved(annotations)) == 12
 
 
-def test_an_answer_in_another_sheet_is_shown_and_not_contradicted(client, keys, annotations):
+def test_an_answer_in_another_sheet_is_shown_and_can_be_changed(client, keys, annotations):
     annotations.mkdir()
-    (annotations / "mine.csv").write_text(f"annotator,model,key,interpretable\na,odd,{keys[0]},yes\n")
-    assert "Answered in" in client.get("/models/odd/annotate", headers={"Cookie": "annotator=a"}).text
-    assert "mine.csv" in save(client, "a", keys[0], interpretable=False).json()["detail"]
-    assert save(client, "b", keys[0], interpretable=False).status_code == 204
-    assert sorted(saved(annotations)) == [("a", "interpretable", True), ("b", "interpretable", False)]
+    (annotations / "mine.csv").write_text(f"annotator,model,key,interpretable\nA,odd,{keys[0]},yes\n")
+    assert pressed(client) == 1
+    save(client, "a", keys[0], interpretable=False)
+    assert (measures(client)["interpretable_ratio"], measures(client)["annotators"]) == (0, 1)
 
 
 @pytest.mark.parametrize(
@@ -75,9 +78,11 @@ def test_unsound_answers_are_not_saved(client, keys, annotations, annotator, key
     assert not annotations.exists()
 
 
-def test_a_faulty_sheet_is_named_and_the_models_are_still_listed(client, annotations):
+def test_a_faulty_sheet_is_named_and_stops_neither_the_list_nor_the_answers(client, keys, annotations):
     annotations.mkdir()
-    (annotations / "notes.txt").write_text("to do\n")
+    (annotations / "mine.csv").write_text(f"model,key,interpretable\nodd,{keys[0]},maybe\n")
+    assert save(client, "a", keys[0], interpretable=True).status_code == 204
+    assert pressed(client) == 1
     found = client.get("/api/models").json()
-    assert "notes.txt" in found["problem"]
+    assert "mine.csv" in found["problem"]
     assert [model["problem"] for model in found["models"]] == [None] * 3

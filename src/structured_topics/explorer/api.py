@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Query
 
+from structured_topics.annotations.marks import save_marks
 from structured_topics.categorization import MAX_CHARACTERS
 from structured_topics.errors import InputError
 from structured_topics.explorer import schemas
@@ -45,12 +46,9 @@ router = APIRouter(
 @router.get("/models")
 def list_models(site: TheSite) -> schemas.Models:
     """Every model with its measures."""
-    try:
-        judgements, problem = Judgements.now(site.annotations), None
-    except (InputError, OSError) as error:
-        judgements, problem = Judgements(site.annotations, ()), str(error)
+    judgements = Judgements.now(site.annotations)
     rows = [_model_row(site, name, path, judgements) for name, path in site.catalogue.models().items()]
-    return schemas.Models(models=rows, problem=problem)
+    return schemas.Models(models=rows, problem=judgements.problem)
 
 
 @router.get(MODEL + "/topics")
@@ -138,12 +136,12 @@ def get_pictures(visit: TheVisit, topic: int, nodes: Nodes = NODES) -> schemas.P
 
 
 @router.post(MODEL + "/marks", status_code=204)
-def save_marks(visit: TheVisit, sent: schemas.Marks) -> None:
+def save_answers(visit: TheVisit, sent: schemas.Marks) -> None:
     """Save one person's answers about a topic of the model's sample. Their other answers stay."""
     topics = visit.index.sample.filter(key=sent.key).to_dicts()
     if not topics:
         raise HTTPException(409, f"the sample has no topic with this key; perhaps {REBUILT}")
-    Judgements.now(visit.site.annotations).save(sent.annotator, visit.index, topics[0], sent.marks)
+    save_marks(visit.site.annotations, sent.annotator, visit.index.model.name, topics[0], sent.marks)
 
 
 def _model_row(site: Site, name: str, path: Path, judgements: Judgements) -> schemas.ModelRow:

@@ -29,6 +29,8 @@ def create_app(site: Site) -> FastAPI:
         refused = guards.refusal(request, app.state.site.hosts)
         response = await (_told(request, refused) if refused else proceed(request))
         response.headers.update(guards.HEADERS)
+        # Pages and answers change with every mark, and scripts with every upgrade.
+        response.headers.setdefault("Cache-Control", "no-cache" if "etag" in response.headers else "no-store")
         return response
 
     return app

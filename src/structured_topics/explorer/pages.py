@@ -100,13 +100,14 @@ def categorize_form(visit: TheVisit, sent: Annotated[schemas.Text, Depends(_form
 @router.get(MODEL + "/annotate")
 def annotate(visit: TheVisit, labels: bool = False, annotator: Annotated[str, Cookie()] = "") -> Response:
     """The name is in a cookie: in the address, whoever got a link would answer as its sender."""
-    name = unquote(annotator)
+    name, judgements = unquote(annotator), Judgements.now(visit.site.annotations)
     return render(
         "annotate",
         visit=visit,
         annotator=name,
         sample=visit.index.sample.to_dicts(),
-        answers=Judgements.now(visit.site.annotations).answers(name, visit.index),
+        answers=judgements.answers(name, visit.index),
+        problem=judgements.problem,
         questions=dict(zip(QUESTIONS, (None, *LABEL_COLUMNS[: len(LABEL_COLUMNS) * labels]), strict=False)),
         labels=labels,
         sheet=visit.site.annotations / EXPLORER_SHEET,
