@@ -39,8 +39,3 @@ rule all:
     input:
         rules.tables.output,
         rules.report.output,
-
-
-onsuccess:
-    if rules.all.rule in (job.rule for job in workflow.dag.targetjobs):
-        print("", Path(rules.report.output.summary).read_text(encoding="utf-8"), sep="\n", flush=True)

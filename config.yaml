@@ -20,7 +20,13 @@ extra_cells:
 
 # Settings of a method, or a new name for an algorithm with other settings:
 #   louvain-top: {algorithm: louvain, level: top}
+# or your own function(adjacency, seed, **settings), which gives a label for each row:
+#   leiden: {function: "mine.py:leiden", resolution: 2}
 method_settings: {}
+
+# Your own function(model), which gives a number for the tables:
+#   largest: {function: "mine.py:largest", better: lower}
+measures: {}
 
 # compiled: Numba kernels. reference: networkx, chinese-whispers, python-louvain and markov-clustering.
 backend: compiled
@@ -45,6 +51,9 @@ domains: embedded
 
 # The folder of filled sheets (chapter 10). The workflow reads it and never writes to it.
 annotations: annotations
+
+# The LaTeX tables fit a paper of 1 or 2 columns.
+latex_columns: 1
 
 # Topics made elsewhere, to label and compare like the others:
 #   - {name: watset, path: clusters.tsv}

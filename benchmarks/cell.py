@@ -8,17 +8,9 @@ from tempfile import TemporaryDirectory
 
 from benchmarks import graphs
 from benchmarks.harness import Result, in_subprocess, timed
-from structured_topics.bundle import embedded_table
-from structured_topics.workflow.steps import inputs, models, thesauri
-from structured_topics.workflow.steps.whole import add_parts
+from structured_topics import fit
 
 METHODS = ("chinese-whispers", "louvain")
-
-
-def in_library(folder: Path, method: str, backend: str) -> None:
-    model = folder / method / "model.json"
-    models.cluster(folder / "senses.parquet", method, {"algorithm": method, "backend": backend}, 0, model)
-    add_parts(model, folder / "isa.parquet", folder / "lexicon.parquet")
 
 
 def in_workflow(folder: Path, name: str, method: str) -> float:
@@ -33,13 +25,10 @@ def run(quick: bool) -> Iterator[Result]:
     name = "generated-10k" if quick else "vectors-dense"
     with TemporaryDirectory() as temporary:
         folder = Path(temporary)
-        thesauri.parse(graphs.thesaurus_file(name), folder / "senses.parquet")
-        thesauri.filter(folder / "senses.parquet", None, 0, folder / "senses.parquet")
-        inputs.isa(embedded_table("isa"), folder / "isa.parquet")
-        inputs.domains(embedded_table("domains"), folder / "lexicon.parquet")
+        thesaurus = graphs.load(name)
         for method in METHODS:
-            ours, _ = timed(lambda method=method: in_library(folder, method, "compiled"), repeats=3)
-            theirs, _ = timed(lambda method=method: in_library(folder, method, "reference"))
+            ours, _ = timed(lambda method=method: fit(thesaurus, method), repeats=3)
+            theirs, _ = timed(lambda method=method: fit(thesaurus, method, backend="reference"))
             yield Result(f"one {method} cell, in one process", name, ours, "s", "reference backend", theirs)
             workflow = in_workflow(folder, name, method)
             note = "the peer's time is that in one process"

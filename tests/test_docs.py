@@ -40,7 +40,7 @@ def keys(schema):
 
 def test_every_setting_is_documented():
     schema = yaml.safe_load((ROOT / "workflow/schemas/config.schema.yaml").read_text())
-    methods = [name for settings in METHODS.values() for name in settings]
+    methods = [name for method in METHODS.values() for name in method.settings]
     settings = [*keys(schema), *methods, *(field.name for field in fields(Settings))]
     assert [name for name in settings if not re.search(rf"`(--)?{name.replace('_', '[-_]')}\b", MANUAL)] == []
 
@@ -71,7 +71,10 @@ def test_the_commands_in_examples_exist_with_their_options():
 
 
 def test_the_configs_in_examples_fit_the_schema():
-    for text in [*blocks("yaml", MANUAL), *(file.read_text() for file in ROOT.glob("workflow/examples/*"))]:
+    for text in [
+        *blocks("yaml", MANUAL),
+        *(file.read_text() for file in ROOT.glob("workflow/examples/**/*.yaml")),
+    ]:
         config = yaml.safe_load(text)
         assert checked(config) == config
 

@@ -1,29 +1,52 @@
 """Topics as clusters of word senses, after Simon Dif's thesis (2016)."""
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
+__all__ = [
+    "InputError",
+    "InputWarning",
+    "Model",
+    "Thesaurus",
+    "build",
+    "cluster",
+    "davies_bouldin",
+    "fit",
+    "import_topics",
+    "load",
+    "read_thesaurus",
+]
 
-# A name is imported when first used, because each of the workflow's short jobs pays for all that it imports.
-_MODULES = {
-    "InputError": "errors",
-    "Thesaurus": "thesaurus.thesaurus",
-    "read_thesaurus": "thesaurus.read",
-    "build": "thesaurus.build.pipeline",
-    "cluster": "clustering",
-    "davies_bouldin": "evaluation.davies_bouldin",
-    "Model": "model.model",
-    "load": "model.model",
-}
-__all__ = list(_MODULES)
+if TYPE_CHECKING:
+    from structured_topics.clustering import cluster
+    from structured_topics.errors import InputError, InputWarning
+    from structured_topics.evaluation.davies_bouldin import davies_bouldin
+    from structured_topics.model.fit import fit, import_topics
+    from structured_topics.model.model import Model, load
+    from structured_topics.thesaurus.build.pipeline import build
+    from structured_topics.thesaurus.read import read_thesaurus
+    from structured_topics.thesaurus.thesaurus import Thesaurus
+else:
+    # A name is imported when first used, as each of the workflow's short jobs pays for all that it imports.
+    _MODULES = {
+        "InputError": "errors",
+        "InputWarning": "errors",
+        "Model": "model.model",
+        "Thesaurus": "thesaurus.thesaurus",
+        "build": "thesaurus.build.pipeline",
+        "cluster": "clustering",
+        "davies_bouldin": "evaluation.davies_bouldin",
+        "fit": "model.fit",
+        "import_topics": "model.fit",
+        "load": "model.model",
+        "read_thesaurus": "thesaurus.read",
+    }
 
+    def __getattr__(name: str) -> Any:
+        if name not in _MODULES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
 
-def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
-
-
-def __dir__() -> list[str]:
-    return [*__all__, "__version__"]
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

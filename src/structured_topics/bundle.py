@@ -4,6 +4,9 @@ from pathlib import Path
 
 SAMPLES = ("wiki-coarse", "wiki-fine", "news-coarse", "news-fine")
 
+# What `build` writes in its folder
+BUILT_FILES = {kind: f"{kind}.tsv.gz" for kind in ("thesaurus", "frequencies", "isa")}
+
 _PACKAGE = Path(__file__).resolve().parent
 
 

@@ -1,5 +1,6 @@
 import hashlib
 import json
+import pickle
 import shutil
 from pathlib import Path
 
@@ -7,8 +8,7 @@ import networkx as nx
 import pytest
 
 import structured_topics as st
-from structured_topics.model.export import write_graphml
-from structured_topics.model.folder import DAVIES_BOULDIN, FORMAT
+from structured_topics.model.folder import FORMAT
 
 FORMAT_1 = Path(__file__).parent / "format-1"
 
@@ -78,7 +78,7 @@ def test_a_measure_of_other_topics_is_not_reported(copy, tiny, command, tmp_path
         "--threshold",
         500,
     )
-    shutil.copy(tmp_path / "other" / DAVIES_BOULDIN, copy)
+    shutil.copy(tmp_path / "other" / "davies-bouldin.parquet", copy)
     assert st.load(copy).measures["davies_bouldin"] is None
 
 
@@ -105,10 +105,52 @@ def test_a_topic_is_a_distribution_over_all_words(tiny_model):
     assert probability["zinc"] > probability["carp"] > probability["violin"] > 0
 
 
-def test_no_graphml_is_written_that_could_not_be_read(tmp_path):
+def test_graphml_holds_any_word_or_is_refused(tmp_path, command):
+    words = ['<a href="x">', "R&D", "tab\there", "é"]
+    model = st.fit(st.read_thesaurus(nx.complete_graph(words)), "louvain")
+    model.save(tmp_path / "model")
+    command("export", tmp_path / "model", "-o", tmp_path / "graph.graphml")
+    assert nx.utils.graphs_equal(
+        nx.read_graphml(tmp_path / "graph.graphml"), _with_defaults(model.to_networkx())
+    )
+
+    st.fit(st.read_thesaurus(nx.Graph([("a\x01b#0", "c#0")]))).save(tmp_path / "model")
     with pytest.raises(st.InputError, match="control character"):
-        write_graphml(nx.Graph([("a\x01b#0", "c#0")]), tmp_path / "graph.graphml")
-    assert not list(tmp_path.iterdir())
+        command("export", tmp_path / "model", "-o", tmp_path / "other.graphml")
+    assert not (tmp_path / "other.graphml").exists()
+
+
+def _with_defaults(graph):
+    graph.graph.update(node_default={}, edge_default={})
+    return graph
+
+
+def test_word_lists_are_spelled_as_gensim_leaves_words():
+    model = st.fit(st.read_thesaurus(nx.complete_graph(["Paris", "paris", "New York"])), "louvain")
+    assert model.word_lists() == [["new_york", "paris"]]
+    assert model.word_lists(10**40, keep_case=True) == [["New York", "Paris", "paris"]]
+
+
+def test_a_model_pickles_whole_after_use(copy):
+    model = st.load(copy)
+    best = model.categorize("He plays the violin.")[0]
+    shutil.rmtree(copy)
+    again = pickle.loads(pickle.dumps(model))
+    assert again.categorize("He plays the violin.")[0] == best
+    assert (again.measures, again.to_networkx().number_of_edges()) == (model.measures, 48)
+
+
+def test_a_notebook_shows_words_as_text():
+    shown = st.fit(st.read_thesaurus(nx.complete_graph(["<script>", "violin"])), "louvain")._repr_html_()
+    assert "<td>&lt;script&gt;, violin</td>" in shown
+
+
+def test_a_released_model_is_saved_again_whole(tmp_path):
+    released = st.load(FORMAT_1)
+    released.save(tmp_path / "again")
+    again = st.load(tmp_path / "again")
+    assert (again.name, again.measures) == ("tiny", released.measures)
+    assert again.topics.equals(released.topics)
 
 
 def test_an_empty_model_says_why(tmp_path, command):

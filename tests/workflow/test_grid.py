@@ -58,6 +58,12 @@ def test_a_method_is_an_algorithm_with_settings():
         ({"labels": {"wordnet": "all"}}, "config, labels.wordnet: 'all' is not one of"),
         ({"method_settings": {"louvain": {"levle": 2}}}, "method_settings.louvain: .*levle"),
         ({"method_settings": {"mcl": {"inflation": 1}}}, "inflation must be a number above 1"),
+        ({"method_settings": {"x": {"function": "absent.py:f"}}}, "absent.py does not exist"),
+        ({"method_settings": {"x": {"function": "mine.py"}}}, "is not FILE.py:FUNCTION"),
+        ({"method_settings": {"louvain": {"function": "mine:f"}}}, "takes a new name"),
+        ({"measures": {"topics": {"function": "mine:f"}}}, "measures.topics: the tables have a column"),
+        ({"thesauri": [{"name": "all", "build": "."}]}, "its output results/built/all overlaps it"),
+        ({"seeds": [10**40]}, "seeds.0: .* is greater than"),
         ({"extra_cells": [{"method": "mcl", "thesaurus": "newz"}]}, "unknown thesaurus 'newz'"),
     ],
 )

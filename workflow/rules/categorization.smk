@@ -3,9 +3,7 @@
 
 rule categorization:
     input:
-        source=categorization_topics,
-        classes=categorization_path("classes"),
-        texts=categorization_path("texts"),
+        files=watched(categorization_files),
     output:
         expand(
             "results/categorization/{table}.{suffix}",
@@ -18,10 +16,13 @@ rule categorization:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=scaled(1000, texts=5),
-        runtime=scaled(5, texts=0.1),
+        mem_mb=scaled(1000, files=5),
+        runtime=scaled(5, files=0.1),
     params:
-        topics=categorization_path("topics"),
+        topics=names(categorization_path("topics")),
+        classes=names(categorization_path("classes")),
+        texts=names(categorization_path("texts")),
+        contents=contents(categorization_files),
         version=VERSION,
     shell:
-        step("categorization.experiment", "params.topics", "input.classes", "input.texts", "output.ranks")
+        step("categorization.experiment", "params.topics", "params.classes", "params.texts", "output.ranks")

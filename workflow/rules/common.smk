@@ -8,13 +8,17 @@ from pathlib import Path
 from snakemake.settings.types import DeploymentMethod
 
 from structured_topics import __version__ as VERSION
+from structured_topics.clustering import METHODS
+from structured_topics.workflow.conda import write_environment
 
-# With `--sdm conda`, jobs run in the environment made from envs/. Otherwise they use Snakemake's interpreter.
+# Jobs use Snakemake's interpreter, or with `--sdm conda` an environment that Snakemake creates.
 if DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method:
-    ENVIRONMENT = "structured-topics"
+    ENVIRONMENT = str(write_environment(Path(".snakemake/structured-topics").absolute()))
+    PYTHON = f"PYTHONPATH={shlex.quote(str(Path(ENVIRONMENT).parent))} command python"
 else:
     ENVIRONMENT = str(bundled("envs/structured-topics.yaml"))
-    shell.prefix(f'set -euo pipefail; python() {{{{ {shlex.quote(sys.executable)} "$@"; }}}}; ')
+    PYTHON = shlex.quote(sys.executable)
+shell.prefix(f'set -euo pipefail; python() {{{{ {PYTHON} "$@"; }}}}; ')
 
 
 wildcard_constraints:
@@ -23,20 +27,13 @@ wildcard_constraints:
     threshold=r"\d+",
 
 
-onstart:
-    # Snakemake's limit on submissions wakes the scheduler once a second for every job that has ever run,
-    # which soon fills a core. No option turns it off, and only a cluster needs it.
-    if workflow.local_exec:
-        workflow.scheduler.job_rate_limiter = None
-
-
 def step(function, *arguments):
     """The command that calls a function of `structured_topics.workflow.steps`; `input.isa` becomes its `isa`."""
     options = " ".join(f"--{argument.split('.')[-1]} {{{argument}:q}}" for argument in arguments)
     limits = "STRUCTURED_TOPICS_THREADS={threads} POLARS_MAX_THREADS={threads}"
     call = f"{limits} python -P -m structured_topics.workflow.steps {function} {options}"
     # The log ends with the job's time. The `benchmark` directive would poll every job's processes.
-    return f"TIMEFORMAT='%R seconds'; (time {call} 2>&1 | tee {{log:q}} >&3) 3>&2 2>>{{log:q}}"
+    return f"TIMEFORMAT='%R seconds'; {{{{ time {call}; }}}} >{{log:q}} 2>&1"
 
 
 def scaled(base, **per_megabyte):
@@ -51,7 +48,7 @@ def scaled(base, **per_megabyte):
 
 def megabytes(files):
     """The size of some files once unpacked; text packs to about a sixth."""
-    paths = [Path(files)] if isinstance(files, str) else [Path(file) for file in files]
+    paths = [Path(files)] if isinstance(files, str) else [Path(file) for file in files or ()]
     packed = (".gz", ".xz", ".bz2", ".zst")
     return sum(path.stat().st_size * (6 if path.suffix in packed else 1) for path in paths) / 1e6
 
@@ -63,11 +60,12 @@ def threads_for_thesaurus(wildcards):
 
 
 def threads_for_method(wildcards):
-    """Chinese Whispers and Louvain move one node at a time."""
-    return threads_for_thesaurus(wildcards) if method_of(wildcards)["algorithm"] in ("mcl", "refined") else 1
+    entry = METHODS.get(method_of(wildcards)["algorithm"])
+    return threads_for_thesaurus(wildcards) if entry and entry.threaded else 1
 
 
 def memory_for_method(wildcards, input, attempt):
-    """MCL also holds its flow, which it prunes to at most 3.2 GB."""
-    flow = min(3200, 400 * megabytes(input.graph)) if method_of(wildcards)["algorithm"] == "mcl" else 0
-    return scaled(350 + flow, graph=8)(wildcards, input, attempt)
+    """A user's method probably copies the graph into a library's larger form."""
+    entry = METHODS.get(method_of(wildcards)["algorithm"])
+    extra = min(entry.extra_megabytes, 400 * megabytes(input.graph)) if entry else 0
+    return scaled(350 + extra, graph=8 if entry else 30)(wildcards, input, attempt)

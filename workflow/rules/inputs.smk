@@ -1,12 +1,16 @@
 # Which files each job reads. A target's own settings are looked up only when that target is asked for.
 
+import re
 from functools import cache
 
 from structured_topics.annotations.folder import sheet_files
-from structured_topics.files.streams import checksum
-from structured_topics.workflow.sources import required_path, table_key
+from structured_topics.evaluation.measures import MEASURES, USERS_OWN, WITH_LABELS, part_name
 from structured_topics.experiments.published.catalogue import published_models
+from structured_topics.model.sheet import blank_sheet_path
+from structured_topics.plugins import file_of
 from structured_topics.reporting.contents import TABLES, file_stem
+from structured_topics.workflow.changes import declarable, files_in, fingerprint
+from structured_topics.workflow.sources import required_path, table_key
 from structured_topics.wsi.semeval import Task, words_of
 
 SEED = grid.config["seeds"][0]
@@ -15,9 +19,49 @@ SEED = grid.config["seeds"][0]
 MODELS = [*(f"models/{cell.name}" for cell in grid.cells), *(f"imported/{name}" for name in grid.imported)]
 
 
-def files_in(paths):
-    """A folder stands for its files, so that a change to any of them counts."""
-    return [file for path in paths for file in (sorted(path.rglob("*")) or [path]) if file.is_file()]
+def watched(paths):
+    """As an input: the user's files and folders that `paths(wildcards)` gives."""
+    return lambda wildcards: declarable(files_in(paths(wildcards)))
+
+
+def contents(paths):
+    """As a parameter: a change to the same files reruns the rule, whatever their names and dates."""
+    return lambda wildcards: fingerprint(file for file in files_in(paths(wildcards)) if not grid.makes(file))
+
+
+def names(paths):
+    """As a parameter: the paths, for the step."""
+    return lambda wildcards: [str(path) for path in paths(wildcards)]
+
+
+def corpus_of(wildcards):
+    return grid.thesauri[wildcards.thesaurus].corpus
+
+
+def thesaurus_file(wildcards):
+    return [grid.thesauri[wildcards.thesaurus].path]
+
+
+def table_file(wildcards):
+    return [grid.table(wildcards.kind, wildcards.key)]
+
+
+def topic_file(wildcards):
+    return [grid.imported[wildcards.name].path]
+
+
+def method_file(wildcards):
+    """The file of a user's own method."""
+    return filter(None, [file_of(method_of(wildcards)["algorithm"])])
+
+
+def measure_file(wildcards):
+    return filter(None, [file_of(grid.measures[wildcards.name]["function"])])
+
+
+def any_of(names):
+    """A wildcard's constraint, so that a rule never claims a file that it is not set up to make."""
+    return "|".join(map(re.escape, names)) or "(?!)"
 
 
 def compiled(*kernels):
@@ -39,7 +83,8 @@ def method_of(wildcards):
 
 def kernels_of(wildcards):
     method = method_of(wildcards)
-    return compiled("structure", *[method["algorithm"]] * (method["backend"] == "compiled"))
+    is_compiled = method["algorithm"] in METHODS and method["backend"] == "compiled"
+    return compiled("structure", method["algorithm"]) if is_compiled else compiled("structure")
 
 
 def isa_of(wildcards):
@@ -49,25 +94,30 @@ def isa_of(wildcards):
     return parsed("isa", source.isa)
 
 
+def graph_of(wildcards):
+    return f"results/{wildcards.model}/graph.npz" if wildcards.model.startswith("models") else []
+
+
+def part_of(name, model="{model}"):
+    """The file of one of `MEASURES`."""
+    return f"results/{model}/{part_name(name, MEASURES[name])}.parquet"
+
+
+def parts_before_model():
+    """The parts of the `Model` that a measure of the whole model is given."""
+    return [part_of(name) for name, measure in MEASURES.items() if "model" not in measure.needs]
+
+
 def measured(model):
-    """The files of a model that has been labelled, measured and sampled."""
-    files = ["topics.tsv", "topics.parquet", "davies-bouldin.parquet", "hypernym-graph.parquet", "sample.tsv"]
-    return [f"results/{model}/{file}" for file in files]
+    """The files of a model that has been labelled, measured and sampled. A filled sheet is none of them."""
+    own = [f"results/{model}/{USERS_OWN}{name}.parquet" for name in grid.measures]
+    parts = dict.fromkeys(part_of(name, model) for name in MEASURES)
+    return [f"results/{model}/topics.tsv", *parts, *own, str(blank_sheet_path(Path("results", model)))]
 
 
 @one_line_errors()
 def sheets(wildcards):
     return [str(file) for file in sheet_files(Path(grid.config["annotations"]).expanduser())]
-
-
-def sheet_inputs(wildcards):
-    """Snakemake reads braces in a name as a wildcard. The checksums watch over such a sheet."""
-    return [sheet for sheet in sheets(wildcards) if "{" not in sheet]
-
-
-def sheet_checksums(wildcards):
-    """A sheet that is copied over another may keep an old date."""
-    return [checksum(sheet) for sheet in sheets(wildcards)]
 
 
 def formats_of(table):
@@ -81,24 +131,38 @@ def formats_of(table):
 def published_file(wildcards):
     folder = grid.config["published"]["folder"]
     if folder is None:
-        return f"results/published/downloads/{wildcards.name}.csv"
-    return published_models()[wildcards.name].copy_in(Path(folder))
+        return [f"results/published/downloads/{wildcards.name}.csv"]
+    return [published_models()[wildcards.name].copy_in(Path(folder))]
 
 
 def categorization_path(key):
-    return one_line_errors()(lambda wildcards: required_path(grid.config, "categorization", key))
+    return one_line_errors()(lambda wildcards: [required_path(grid.config, "categorization", key)])
 
 
 def categorization_topics(wildcards):
     """A model stands for its `model.json`, which changes with its topics and may have to be made first."""
-    path = categorization_path("topics")(wildcards)
-    return path if path.is_file() else path / "model.json"
+    (path,) = categorization_path("topics")(wildcards)
+    return [path if path.is_file() else path / "model.json"]
+
+
+def categorization_files(wildcards):
+    return categorization_topics(wildcards) + [
+        path for key in ("classes", "texts") for path in categorization_path(key)(wildcards)
+    ]
 
 
 def semeval(part):
     return one_line_errors()(
         lambda wildcards: getattr(Task(required_path(grid.config, "wsi", "folder")), part)
     )
+
+
+def semeval_files(wildcards):
+    return [semeval("test")(wildcards), *semeval("training")(wildcards)]
+
+
+def semeval_gold(wildcards):
+    return [semeval("gold")(wildcards)]
 
 
 @cache

@@ -4,6 +4,7 @@
 rule cluster:
     input:
         kernels_of,
+        watched(method_file),
         senses=rules.filter.output.senses,
         graph=rules.filter.output.graph,
     output:
@@ -26,6 +27,7 @@ rule cluster:
         name=lambda wildcards: cell_of(wildcards).name,
         settings=lambda wildcards: json.dumps(method_of(wildcards), sort_keys=True),
         seed=lambda wildcards: cell_of(wildcards).seed,
+        contents=contents(method_file),
     shell:
         step(
             "models.cluster", "input.senses", "params.name", "params.settings", "params.seed", "output.model"
@@ -34,34 +36,40 @@ rule cluster:
 
 rule import_topics:
     input:
-        source=lambda wildcards: grid.imported[wildcards.name].path,
+        source=watched(topic_file),
     output:
         multiext("results/imported/{name}/", "senses.parquet", "structure.parquet"),
         model="results/imported/{name}/model.json",
     log:
         "results/logs/import_topics/{name}.log",
+    wildcard_constraints:
+        name=any_of(grid.imported),
     conda:
         ENVIRONMENT
     resources:
         mem_mb=scaled(300, source=30),
         runtime=5,
     params:
+        source=names(topic_file),
+        contents=contents(topic_file),
         seed=SEED,
         version=VERSION,
     shell:
-        step("models.import_topics", "input.source", "wildcards.name", "params.seed", "output.model")
+        step("models.import_topics", "params.source", "wildcards.name", "params.seed", "output.model")
 
 
 rule label:
     input:
         model="results/{model}/model.json",
         senses="results/{model}/senses.parquet",
-        domains="results/{model}/domains.parquet",
+        parts=[part_of(name) for name, entry in MEASURES.items() if entry.shown and entry.part != WITH_LABELS],
         isa=isa_of,
     output:
         multiext("results/{model}/", "topics.tsv", "topics.parquet", "senses.tsv"),
     log:
         "results/logs/label/{model}.log",
+    group:
+        "describe"
     conda:
         ENVIRONMENT
     resources:
@@ -70,4 +78,4 @@ rule label:
     params:
         strategies=json.dumps(grid.config["labels"], sort_keys=True),
     shell:
-        step("models.label", "input.model", "input.domains", "input.isa", "params.strategies")
+        step("models.label", "input.model", "input.parts", "input.isa", "params.strategies")

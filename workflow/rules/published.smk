@@ -17,7 +17,7 @@ rule download_published:
 
 rule import_published:
     input:
-        source=published_file,
+        watched(published_file),
     output:
         multiext("results/published/models/{name}/", "senses.parquet", "structure.parquet"),
         model="results/published/models/{name}/model.json",
@@ -29,10 +29,11 @@ rule import_published:
         mem_mb=500,
         runtime=5,
     params:
+        source=names(published_file),
         seed=SEED,
         version=VERSION,
     shell:
-        step("published.import_model", "input.source", "wildcards.name", "params.seed", "output.model")
+        step("published.import_model", "params.source", "wildcards.name", "params.seed", "output.model")
 
 
 rule published:

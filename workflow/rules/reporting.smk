@@ -12,7 +12,7 @@ GRID_SETTINGS = {
 rule tables:
     input:
         MEASURED,
-        sheet_inputs,
+        watched(sheets),
         models=MANIFESTS,
     output:
         [file for table in TABLES for file in formats_of(table)],
@@ -28,7 +28,7 @@ rule tables:
         # Snakemake compares inputs as a set, but the rows follow the order of the config.
         order=" ".join(MODELS),
         sheets=sheets,
-        checksums=sheet_checksums,
+        contents=contents(sheets),
     shell:
         step("reporting.tables", "input.models", "params.sheets", "output.index")
 
@@ -37,7 +37,7 @@ rule report:
     input:
         # Snakemake ignores an input that is rewritten with the same content, as the index mostly is.
         MEASURED,
-        sheet_inputs,
+        watched(sheets),
         rules.tables.output.index,
         models=MANIFESTS,
     output:
@@ -59,7 +59,7 @@ rule report:
         runtime=10,
     params:
         sheets=sheets,
-        checksums=sheet_checksums,
+        contents=contents(sheets),
         settings=lambda wildcards: json.dumps(GRID_SETTINGS),
     shell:
         step(
@@ -70,4 +70,11 @@ rule report:
             "output.page",
             "output.figures",
             "output.summary",
+        )
+
+
+onsuccess:
+    if "all" in (job.rule.name for job in workflow.dag.targetjobs):
+        logger.info(
+            Path(rules.report.output.summary).read_text(encoding="utf-8"), extra={"summary": True}
         )

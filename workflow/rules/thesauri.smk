@@ -17,13 +17,15 @@ rule compile_kernel:
 
 rule build_thesaurus:
     input:
-        files=lambda wildcards: files_in(grid.thesauri[wildcards.thesaurus].corpus),
+        files=watched(corpus_of),
     output:
         thesaurus="results/built/{thesaurus}/thesaurus.tsv.gz",
         frequencies="results/built/{thesaurus}/frequencies.tsv.gz",
         isa="results/built/{thesaurus}/isa.tsv.gz",
     log:
         "results/logs/build_thesaurus/{thesaurus}.log",
+    wildcard_constraints:
+        thesaurus=any_of(grid.to_build),
     conda:
         ENVIRONMENT
     threads: threads_for_thesaurus
@@ -31,7 +33,8 @@ rule build_thesaurus:
         mem_mb=scaled(1000, files=10),
         runtime=scaled(10, files=0.1),
     params:
-        corpus=lambda wildcards: [str(path) for path in grid.thesauri[wildcards.thesaurus].corpus],
+        corpus=names(corpus_of),
+        contents=contents(corpus_of),
         settings=lambda wildcards: json.dumps(grid.thesauri[wildcards.thesaurus].build_settings),
         version=VERSION,
     shell:
@@ -47,7 +50,7 @@ rule build_thesaurus:
 
 rule parse_table:
     input:
-        source=lambda wildcards: grid.table(wildcards.kind, wildcards.key),
+        source=watched(table_file),
     output:
         parsed="results/parsed/{kind}/{key}.parquet",
     log:
@@ -58,15 +61,17 @@ rule parse_table:
         mem_mb=scaled(300, source=10),
         runtime=scaled(5, source=0.01),
     params:
+        source=names(table_file),
+        contents=contents(table_file),
         version=VERSION,
     shell:
-        step("inputs.{wildcards.kind}", "input.source", "output.parsed")
+        step("thesauri.parse_table", "wildcards.kind", "params.source", "output.parsed")
 
 
 rule parse_thesaurus:
     input:
         compiled("reader"),
-        source=lambda wildcards: grid.thesauri[wildcards.thesaurus].path,
+        source=watched(thesaurus_file),
     output:
         senses="results/thesauri/{thesaurus}/senses.parquet",
         graph="results/thesauri/{thesaurus}/graph.npz",
@@ -78,9 +83,11 @@ rule parse_thesaurus:
         mem_mb=scaled(400, source=4),
         runtime=scaled(5, source=0.01),
     params:
+        source=names(thesaurus_file),
+        contents=contents(thesaurus_file),
         version=VERSION,
     shell:
-        step("thesauri.parse", "input.source", "output.senses")
+        step("thesauri.parse", "params.source", "output.senses")
 
 
 rule filter:

@@ -11,7 +11,7 @@ rule wsi:
 
 rule wsi_tag:
     input:
-        lambda wildcards: files_in([semeval("test")(wildcards), *semeval("training")(wildcards)]),
+        watched(semeval_files),
     output:
         contexts="results/wsi/contexts.parquet",
         documents=directory("results/wsi/documents"),
@@ -26,6 +26,7 @@ rule wsi_tag:
     params:
         test=semeval("test"),
         training=semeval("training"),
+        contents=contents(semeval_files),
         words=lambda wildcards: semeval_words(),
         version=VERSION,
     shell:
@@ -104,8 +105,8 @@ rule wsi_auto:
 
 rule wsi_tables:
     input:
+        watched(semeval_gold),
         systems=[*rules.wsi_paper.output.systems, rules.wsi_auto.output.key],
-        gold=semeval("gold"),
         contexts="results/wsi/contexts.parquet",
     output:
         table="results/wsi/table1.tsv",
@@ -118,12 +119,14 @@ rule wsi_tables:
         mem_mb=scaled(300),
         runtime=5,
     params:
+        gold=names(semeval_gold),
+        contents=contents(semeval_gold),
         seed=SEED,
     shell:
         step(
             "wsi.tables",
             "input.systems",
-            "input.gold",
+            "params.gold",
             "input.contexts",
             "params.seed",
             "output.table",

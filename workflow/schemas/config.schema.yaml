@@ -15,7 +15,7 @@ properties:
         build_settings: {type: object, additionalProperties: {type: [integer, string, array, "null"]}}
         frequencies: {type: [string, "null"]}
         isa: {type: [string, "null"]}
-  thresholds: {type: array, items: {type: integer, minimum: 0}, minItems: 1, uniqueItems: true}
+  thresholds: {type: array, items: {type: integer, minimum: 0, maximum: 9223372036854775807}, minItems: 1, uniqueItems: true}
   methods: {type: array, items: {$ref: "#/$defs/name"}, uniqueItems: true}
   extra_cells:
     type: array
@@ -26,7 +26,7 @@ properties:
       properties:
         method: {$ref: "#/$defs/name"}
         thesaurus: {$ref: "#/$defs/name"}
-        threshold: {type: integer, minimum: 0}
+        threshold: {type: integer, minimum: 0, maximum: 9223372036854775807}
   method_settings:
     type: object
     propertyNames: {$ref: "#/$defs/name"}
@@ -34,10 +34,24 @@ properties:
       type: object
       properties:
         algorithm: {type: string}
+        function: {$ref: "#/$defs/function"}
       # Each algorithm checks its own settings.
-      additionalProperties: {type: [number, boolean, "null", string]}
+      additionalProperties: {type: [number, boolean, "null", string, array, object]}
+  measures:
+    type: object
+    propertyNames:
+      description: a name of letters, digits, - and _ that starts with a letter
+      pattern: "^[A-Za-z][A-Za-z0-9_-]*$"
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [function]
+      properties:
+        function: {$ref: "#/$defs/function"}
+        better: {enum: [higher, lower]}
+        note: {type: string}
   backend: {enum: [compiled, reference]}
-  seeds: {type: array, items: {type: integer, minimum: 0}, minItems: 1, uniqueItems: true}
+  seeds: {type: array, items: {type: integer, minimum: 0, maximum: 9223372036854775807}, minItems: 1, uniqueItems: true}
   frequencies: {type: [string, "null"]}
   isa: {type: [string, "null"]}
   labels:
@@ -49,6 +63,7 @@ properties:
   hypernyms: {enum: [isa, wordnet]}
   domains: {type: string}
   annotations: {type: string}
+  latex_columns: {type: integer, enum: [1, 2]}
   imported:
     type: array
     items:
@@ -79,6 +94,10 @@ properties:
       words: {type: [array, "null"], items: {type: string}, minItems: 1}
       topics: {type: array, items: {type: integer, minimum: 2, maximum: 1000}, minItems: 1, uniqueItems: true}
 $defs:
+  function:
+    description: FILE.py:FUNCTION or MODULE:FUNCTION
+    type: string
+    pattern: '^.+:\w+$'
   name:
     description: a name of letters, digits, - and _
     type: string

@@ -1,19 +1,22 @@
 """`cluster` and `import`: one labelled model, without the workflow."""
 
+from inspect import signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from structured_topics.clustering.methods import DEFAULT_METHOD, METHODS, method_settings
 from structured_topics.errors import InputError
+from structured_topics.settings import LARGEST, literal
 
 if TYPE_CHECKING:
-    from structured_topics.workflow.steps.whole import Lexicons
+    from structured_topics.model.model import Model
 
 TOPICS_SHOWN = 5
 
 Output = Annotated[Path, typer.Option("--output", "-o", metavar="MODEL", help="The model folder to write.")]
-Seed = Annotated[int, typer.Option(min=0, help="The seed of every random choice.")]
+Seed = Annotated[int, typer.Option(min=0, max=LARGEST, help="The seed of every random choice.")]
 Isa = Annotated[str, typer.Option(metavar="FILE", help="An IS-A table, embedded or none.")]
 Domains = Annotated[str, typer.Option(metavar="FILE", help="A domain lexicon, or embedded.")]
 
@@ -23,7 +26,9 @@ def cluster(
         Path, typer.Argument(help="A DDT, an edge list, a folder from `build`, or a sample's name.")
     ],
     output: Output,
-    method: Annotated[str, typer.Option(help="chinese-whispers, louvain, mcl or refined.")] = "refined",
+    method: Annotated[
+        str, typer.Option(help=f"{', '.join(METHODS)}, or your own as FILE.py:FUNCTION.")
+    ] = DEFAULT_METHOD,
     seed: Seed = 0,
     frequencies: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Word counts to filter by.")
@@ -43,21 +48,26 @@ def cluster(
     domains: Domains = "embedded",
 ) -> None:
     """Find, label and measure the topics of a thesaurus."""
-    from structured_topics.clustering.methods import method_settings
-    from structured_topics.workflow.sources import with_companions
-    from structured_topics.workflow.steps.whole import cluster_model
+    from structured_topics.model.fit import AUTO, fit
+    from structured_topics.model.folder import model_output, save_model
+    from structured_topics.thesaurus.read import read_thesaurus
 
-    chosen = method_settings(method, **{"min_size": min_size, "max_size": max_size} | _parsed(settings or []))
-    source = with_companions(thesaurus)
-    if threshold is not None:
-        frequencies = frequencies or source.frequencies
-    if threshold and not frequencies:
-        raise InputError("--threshold needs word counts; name them with --frequencies")
-    lexicons = _lexicons(isa or str(source.isa or "embedded"), domains)
-    cluster_model(
-        source.path, output, {"algorithm": method, **chosen}, seed, frequencies, threshold or 0, lexicons
+    options = {"min_size": min_size, "max_size": max_size}
+    given = _parsed(settings or [], {name: size for name, size in options.items() if size is not None})
+    method_settings(method, **given)
+    folder = model_output(output, [path for path in (thesaurus, frequencies, isa, domains) if path])
+    model = fit(
+        read_thesaurus(thesaurus),
+        method,
+        seed=seed,
+        threshold=threshold,
+        frequencies=frequencies,
+        isa=None if isa == "none" else isa or AUTO,
+        domains=domains,
+        **given,
     )
-    _announce(output)
+    save_model(model, folder)
+    _announce(model, output)
 
 
 def import_topics(
@@ -68,36 +78,35 @@ def import_topics(
     domains: Domains = "embedded",
 ) -> None:
     """Label and measure topics that were made elsewhere."""
-    from structured_topics.workflow.steps.whole import import_model
+    from structured_topics.model import fit
+    from structured_topics.model.folder import model_output, save_model
 
-    import_model(topics, output, seed, _lexicons(isa, domains))
-    _announce(output)
+    folder = model_output(output, [topics, isa, domains])
+    model = fit.import_topics(topics, seed=seed, isa=None if isa == "none" else isa, domains=domains)
+    save_model(model, folder)
+    _announce(model, output)
 
 
-def _parsed(settings: list[str]) -> dict[str, Any]:
-    from structured_topics.workflow.schema import literal
+def _parsed(settings: list[str], options: dict[str, Any]) -> dict[str, Any]:
+    """The method's settings, from `--set` and from options of their own."""
+    from structured_topics.model.fit import fit
 
+    parsed = dict(options)
     for setting in settings:
-        if "=" not in setting:
+        name, equals, value = (part.strip() for part in setting.partition("="))
+        if not equals:
             raise InputError(f"write --set as NAME=VALUE, not {setting!r}")
-    return {name: literal(value) for name, _, value in (setting.partition("=") for setting in settings)}
+        if name in parsed:
+            raise InputError(f"{name} is set twice; keep one")
+        if name in signature(fit).parameters:
+            raise InputError(f"--set is for the method's settings, and {name} is not one")
+        parsed[name] = literal(value)
+    return parsed
 
 
-def _lexicons(isa: str, domains: str) -> "Lexicons":
-    from structured_topics.bundle import embedded_table
-    from structured_topics.workflow.steps.whole import Lexicons
-
-    def path(kind: str, value: str) -> Path:
-        return embedded_table(kind) if value == "embedded" else Path(value)
-
-    return Lexicons(None if isa == "none" else path("isa", isa), path("domains", domains))
-
-
-def _announce(output: Path) -> None:
+def _announce(model: "Model", output: Path) -> None:
     from structured_topics.model.listing import listing
-    from structured_topics.model.model import load
 
-    model = load(output)
     topics, unassigned = model.topic_table, (model.sense_table["topic"] < 0).sum()
     left = f", and {unassigned:,} unassigned" if unassigned else ""
     print(f"{output}: {topics.height:,} topics of {topics['size'].sum():,} senses{left}\n")

@@ -1,11 +1,13 @@
 """`topics` and `export`: reading a model."""
 
+import json
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
 from structured_topics.errors import InputError
+from structured_topics.settings import LARGEST
 
 ModelArgument = Annotated[Path, typer.Argument(help="A model folder.")]
 
@@ -14,19 +16,19 @@ def topics(
     model: ModelArgument,
     word: Annotated[str | None, typer.Option(help="Only the topics that hold this word.")] = None,
     sort: Annotated[Literal["size", "score", "coherence"], typer.Option(help="Highest first.")] = "size",
-    top: Annotated[int | None, typer.Option(min=1, help="Only so many topics.")] = None,
+    top: Annotated[int | None, typer.Option(min=1, max=LARGEST, help="Only so many topics.")] = None,
     words: Annotated[int, typer.Option(min=1, max=50, help="Words shown for each topic.")] = 10,
 ) -> None:
     """List or search a model's topics."""
     from structured_topics.model.listing import listing
     from structured_topics.model.model import load
 
-    opened = load(model)
+    opened = load(model, graph=False)
     found = opened.topic_table
     if word is not None:
         senses = opened.senses_of(word)
-        found = found.join(senses, on="topic", how="semi")
-        if senses.is_empty():
+        found = found.filter(found["topic"].is_in(senses["topic"].tolist()))
+        if senses.empty:
             print(f"No topic holds {word!r}.")
         elif unassigned := (senses["topic"] < 0).sum():
             print(f"Senses of {word!r} that are unassigned: {unassigned}\n")
@@ -40,15 +42,24 @@ def export(
         Path, typer.Option("--output", "-o", help="A .graphml file, or a .json file of word lists.")
     ],
     topic: Annotated[int | None, typer.Option(help="Only this topic's graph.")] = None,
-    words: Annotated[int, typer.Option(min=1, help="Words in each list.")] = 20,
+    words: Annotated[int | None, typer.Option(min=1, help="Words in each list.", show_default="20")] = None,
+    keep_case: Annotated[
+        bool, typer.Option("--keep-case", help="List words as the model spells them, not in lower case.")
+    ] = False,
 ) -> None:
     """Write a model as GraphML, or as the word lists that gensim's coherence takes."""
-    from structured_topics.model.export import write_graphml, write_word_lists
+    from structured_topics.files.outputs import output_file
+    from structured_topics.model.export import write_graphml
     from structured_topics.model.model import load
 
-    if output.suffix.lower() == ".graphml":
-        write_graphml(load(model).to_networkx(topic), output)
-    elif output.suffix.lower() == ".json" and topic is None:
-        write_word_lists(load(model).word_lists(words), output)
-    else:
+    suffix = output.suffix.lower()
+    if suffix not in (".graphml", ".json") or (suffix == ".json" and topic is not None):
         raise InputError(f"{output}: name a .graphml file, or (without --topic) a .json file")
+    if suffix != ".json" and (words or keep_case):
+        raise InputError("--words and --keep-case are for a .json file of word lists")
+    with output_file(output, "export") as file:
+        if suffix == ".json":
+            lists = load(model, graph=False).word_lists(words or 20, keep_case=keep_case)
+            file.write_text(json.dumps(lists, ensure_ascii=False) + "\n", encoding="utf-8")
+        else:
+            write_graphml(load(model), topic, file)

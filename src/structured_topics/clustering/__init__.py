@@ -1,5 +1,5 @@
 """Topics as a partition of the graph of senses (thesis chapter 7)."""
 
-from structured_topics.clustering.methods import BACKENDS, METHODS, cluster
+from structured_topics.clustering.methods import BACKENDS, DEFAULT_METHOD, METHODS, cluster
 
-__all__ = ["BACKENDS", "METHODS", "cluster"]
+__all__ = ["BACKENDS", "DEFAULT_METHOD", "METHODS", "cluster"]

@@ -26,6 +26,10 @@ class OutputFolder:
     inputs: Collection[PathLike] = ()
     recognised: Collection[str] = ()  # Files that are known to be of this kind by their content
 
+    @property
+    def has_record(self) -> bool:
+        return bool(self._record())
+
     def check(self, names: Iterable[str]) -> None:
         """Refuse to go on if writing one of these files would lose anything."""
         if self.path.exists() and not self.path.is_dir():

@@ -1,45 +1,51 @@
 """The format of a model folder.
 
-Clustering or importing writes the core: the senses with their topics, the graph, and `model.json` with
-their checksums. Each later step adds a part, which records the core that it was computed from.
+Its core is the senses with their topics, the graph, and `model.json` with their checksums. Labels and each
+measure are a part, which records the core that it was computed from, so that jobs can add parts side by side.
 """
 
 import hashlib
 import json
+import os
 import re
+import warnings
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
 from structured_topics import __version__
-from structured_topics.errors import InputError
+from structured_topics.errors import InputError, InputWarning
+from structured_topics.evaluation.measures import MEASURES, USERS_OWN, WITH_LABELS, part_name
+from structured_topics.files.outputs import OutputFolder
+from structured_topics.files.provenance import Sourced
 from structured_topics.files.streams import checksum, write_bytes, write_text
-from structured_topics.files.tables import parquet_bytes, parquet_metadata, read_parquet
-from structured_topics.thesaurus.store import GRAPH, SENSES
+from structured_topics.files.tables import (
+    parquet_bytes,
+    parquet_metadata,
+    read_parquet,
+    write_parquet,
+    write_table,
+)
+from structured_topics.model.sheet import SHEET, blank_sheet_path, write_sheet
+from structured_topics.model.topics import SHOWN_COLUMNS, by_centrality
+from structured_topics.thesaurus.store import GRAPH, SENSES, save_graph
+
+if TYPE_CHECKING:
+    from structured_topics.model.model import Model
 
 FORMAT = 1
 
 MANIFEST = "model.json"
 STRUCTURE = "structure.parquet"
-
-TOPICS = "topics.parquet"
+TOPICS = f"{WITH_LABELS}.parquet"
 DOMAINS = "domains.parquet"
-DAVIES_BOULDIN = "davies-bouldin.parquet"
-HYPERNYM_GRAPH = "hypernym-graph.parquet"
-
 TOPIC_LIST = "topics.tsv"
 SENSE_LIST = "senses.tsv"
-SHEET = "sample.tsv"
 
 _BLANK = b"checksum".center(64, b"_")
-
-
-@dataclass(frozen=True)
-class Part:
-    table: pl.DataFrame
-    facts: dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -63,21 +69,20 @@ class ModelFolder:
     def read(self, name: str) -> pl.DataFrame:
         return read_parquet(self.verified(name))
 
-    def measures(self) -> dict[str, Any]:
-        from structured_topics.model.measures import measures
-
-        return measures(self)
-
     def members(self) -> pl.DataFrame:
         """The senses that are in a topic."""
         return self.read(SENSES).filter(pl.col("topic") >= 0)
 
-    def write_part(self, name: str, table: pl.DataFrame, **facts: Any) -> None:
-        """Parquet has no checksum, so a part holds its own: that of its bytes with a blank in its place."""
-        content = parquet_bytes(table, core=self.manifest["files"], checksum=_BLANK.decode(), **facts)
-        write_bytes(self.path / name, content.replace(_BLANK, hashlib.sha256(content).hexdigest().encode()))
+    def measures(self) -> dict[str, Any]:
+        from structured_topics.model.model import load
 
-    def part(self, name: str) -> Part | None:
+        return load(self.path, graph=False).measures
+
+    def part_files(self) -> list[str]:
+        known, names = _measure_files(), sorted(file.name for file in self.path.glob("*.parquet"))
+        return [name for name in names if name in known or name.startswith(USERS_OWN)]
+
+    def part(self, name: str) -> Sourced | None:
         """A part, or None if it has not been computed for the present core."""
         file = self.path / name
         if not file.exists():
@@ -86,15 +91,11 @@ class ModelFolder:
         stated = re.search(rb'"checksum": "([0-9a-f]{64})"', content)
         if not stated or hashlib.sha256(content.replace(stated[1], _BLANK)).hexdigest() != stated[1].decode():
             raise _damaged(self.path, f"{name} does not have its checksum")
-        facts = parquet_metadata(file)
-        return Part(pl.read_parquet(content), facts) if facts["core"] == self.manifest["files"] else None
-
-
-def seal(path: Path, with_graph: bool, **facts: Any) -> None:
-    """Finish the core that has been written to a folder."""
-    files = {name: checksum(path / name) for name in (SENSES, STRUCTURE, *[GRAPH] * with_graph)}
-    manifest = {"format": FORMAT, "package_version": __version__, **facts, "files": files}
-    write_text(path / MANIFEST, json.dumps(manifest, indent=2, ensure_ascii=False) + "\n")
+        metadata = parquet_metadata(file)
+        del metadata["checksum"]
+        if metadata.pop("core") != self.manifest["files"]:
+            return None
+        return Sourced(pl.read_parquet(content), _paths_from(self.path, metadata))
 
 
 def open_folder(path: Path) -> ModelFolder:
@@ -113,7 +114,98 @@ def open_folder(path: Path) -> ModelFolder:
     for key, kind in {"name": str, "seed": int, "files": dict}.items():
         if not isinstance(manifest.get(key), kind):
             raise _damaged(path, f"{MANIFEST} has no {key}")
-    return ModelFolder(path, manifest)
+    return ModelFolder(path, _paths_from(path, manifest))
+
+
+@dataclass(frozen=True)
+class FolderWriter:
+    """Writes a model's files in `path`, for a folder that will stand at `home`."""
+
+    path: Path
+    home: Path
+
+    def core(self, model: "Model") -> None:
+        write_parquet(model.sense_table, self.path / SENSES)
+        write_parquet(model.structure, self.path / STRUCTURE)
+        names = [SENSES, STRUCTURE]
+        if model.graph is not None:
+            save_graph(model.graph, self.path)
+            names.append(GRAPH)
+        manifest = {"format": FORMAT, "package_version": __version__, "name": self.home.resolve().name}
+        manifest |= _paths_to(self.home, model.manifest)
+        manifest["files"] = {name: checksum(self.path / name) for name in names}
+        write_text(self.path / MANIFEST, json.dumps(manifest, indent=2, default=repr) + "\n")
+
+    def part(self, name: str, part: Sourced) -> None:
+        """Parquet has no checksum, so a part holds its own: that of its bytes with a blank in its place."""
+        core = open_folder(self.path).manifest["files"]
+        metadata = _paths_to(self.home, part.metadata)
+        content = parquet_bytes(part.table, core=core, checksum=_BLANK.decode(), **metadata)
+        digest = hashlib.sha256(content).hexdigest().encode()
+        write_bytes(self.path / f"{name}.parquet", content.replace(_BLANK, digest))
+
+    def lists(self, model: "Model") -> None:
+        """The topics and senses, for people to read."""
+        write_table(by_centrality(model.sense_table), self.path / SENSE_LIST)
+        write_table(model.topic_table.select(SHOWN_COLUMNS), self.path / TOPIC_LIST)
+
+
+def model_output(path: Path, inputs: Collection[Path | str] = ()) -> OutputFolder:
+    """The folder as an output, once it is known that no user's file is in the way."""
+    output = OutputFolder(path, "model", inputs, _files_of_model(path))
+    output.check([MANIFEST, SENSES, STRUCTURE, TOPIC_LIST, SENSE_LIST, *_measure_files()])
+    return output
+
+
+def save_model(model: "Model", output: OutputFolder) -> None:
+    """The folder changes only if all of it can be written. A sheet with marks on it stays."""
+    sheet = blank_sheet_path(output.path)
+    output = OutputFolder(output.path, output.kind, output.inputs, [*output.recognised, sheet.name])
+    with output.replacing(output.earlier_outputs()) as temporary:
+        writer = FolderWriter(temporary, output.path)
+        writer.core(model)
+        for name, part in model.parts.items():
+            writer.part(name, part)
+        writer.lists(model)
+        write_sheet(model, open_folder(temporary).manifest["name"], temporary / sheet.name)
+    if sheet.name != SHEET:
+        message = f"{sheet.with_name(SHEET)} has been filled in and is kept; the blank sheet is {sheet.name}"
+        warnings.warn(message, InputWarning, stacklevel=2)
+
+
+def _measure_files() -> list[str]:
+    return [f"{part_name(name, measure)}.parquet" for name, measure in MEASURES.items()]
+
+
+def _files_of_model(path: Path) -> list[str]:
+    """The files that a model in this folder has, even if the workflow or an earlier release wrote it."""
+    try:
+        folder = open_folder(path)
+    except InputError:
+        return []
+    core = [name for name in (SENSES, STRUCTURE, GRAPH) if name in folder.manifest["files"]]
+    if SENSES not in core:
+        return []
+    # A record also tells whether someone has since edited the lists.
+    lists = [] if OutputFolder(path, "model").has_record else [TOPIC_LIST, SENSE_LIST]
+    return [MANIFEST, *core, *folder.part_files(), *lists]
+
+
+def _paths_to(home: Path, metadata: dict[str, Any]) -> dict[str, Any]:
+    """Inputs are stored relative to the model, so that a job's folder can move."""
+    return _with_paths(metadata, lambda path: os.path.relpath(path, home))
+
+
+def _paths_from(home: Path, metadata: dict[str, Any]) -> dict[str, Any]:
+    return _with_paths(metadata, lambda path: os.path.normpath(home.absolute() / path))
+
+
+def _with_paths(metadata: Any, convert: Callable[[str], str]) -> Any:
+    if not isinstance(metadata, dict):
+        return metadata
+    if "sha256" in metadata and isinstance(metadata.get("path"), str):
+        return metadata | {"path": convert(metadata["path"])}
+    return {key: _with_paths(value, convert) for key, value in metadata.items()}
 
 
 def _damaged(path: Path, cause: str) -> InputError:

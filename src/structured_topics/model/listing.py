@@ -1,6 +1,12 @@
-"""Topics as text for a terminal."""
+"""Topics as text for a terminal or a notebook."""
+
+import html
 
 import polars as pl
+
+from structured_topics.files.tables import to_pandas
+
+NOTEBOOK_ROWS = 20
 
 
 def listing(topics: pl.DataFrame, words: int = 10) -> str:
@@ -20,3 +26,17 @@ def listing(topics: pl.DataFrame, words: int = 10) -> str:
     lines = [heading, "    " + pl.col("words").list.head(words).list.join(", ")]
     printable = (line.str.replace_all(r"\p{Cc}", "�") for line in lines)  # Words must not steer the terminal.
     return topics.select(pl.format("{}\n{}\n", *printable).str.join("")).item()
+
+
+def html_listing(topics: pl.DataFrame, title: str, words: int = 10) -> str:
+    """The first topics as a table."""
+    shown = topics.head(NOTEBOOK_ROWS).select(
+        "topic",
+        "size",
+        pl.col("wordnet_labels", "isa_labels").list.join(", "),
+        pl.col("domain").fill_null(""),
+        pl.col("words").list.head(words).list.join(", "),
+    )
+    table = to_pandas(shown).to_html(index=False, justify="left", border=0)
+    rest = f"<p>…and {topics.height - shown.height:,} more in <code>.topics</code></p>"
+    return f"<p>{html.escape(title)}</p>{table}{rest if topics.height > shown.height else ''}"

@@ -1,5 +1,6 @@
-"""A stored model, as users of the library see it."""
+"""A model in memory, as users of the library see it."""
 
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -7,44 +8,73 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from structured_topics.errors import InputError
+from structured_topics.evaluation.measures import (
+    MEASURES,
+    USERS_OWN,
+    WITH_LABELS,
+    Measure,
+    part_name,
+    size_statistics,
+    summarise,
+    users_measure,
+)
+from structured_topics.files.provenance import Sourced
 from structured_topics.files.streams import PathLike
 from structured_topics.files.tables import to_pandas
-from structured_topics.model.folder import TOPIC_LIST, TOPICS, ModelFolder, open_folder
-from structured_topics.model.measures import measures
-from structured_topics.model.topics import by_centrality
-from structured_topics.thesaurus.store import GRAPH, SENSES, open_thesaurus
+from structured_topics.model.folder import (
+    STRUCTURE,
+    TOPIC_LIST,
+    ModelFolder,
+    model_output,
+    open_folder,
+    save_model,
+)
+from structured_topics.model.topics import by_centrality, joined
+from structured_topics.settings import is_whole
+from structured_topics.thesaurus.senses import SENSE
+from structured_topics.thesaurus.store import GRAPH, SENSES, read_graph
 
 if TYPE_CHECKING:
     import networkx as nx
     import pandas as pd
 
     from structured_topics.categorization import Categorizer, Match
+    from structured_topics.graph.csr import Graph
     from structured_topics.thesaurus.thesaurus import Thesaurus
 
 
-def load(path: PathLike) -> "Model":
-    """Open a model folder."""
-    return Model(open_folder(Path(path)))
-
-
+@dataclass(frozen=True, eq=False, repr=False)
 class Model:
-    """Topics, each a cluster of word senses."""
+    """Topics, each a cluster of word senses. `fit`, `import_topics` and `load` make one."""
 
-    def __init__(self, folder: ModelFolder) -> None:
-        described = folder.part(TOPICS)
-        if described is None:
-            raise InputError(f"the model in {folder.path} is not finished: make its {TOPIC_LIST} first")
-        self.folder = folder
-        self.name: str = folder.manifest["name"]
-        self.seed: int = folder.manifest["seed"]
-        self.has_graph = folder.has_graph
-        self.topic_table = described.table
-        self.sense_table = folder.read(SENSES)  # In the order of the graph's rows
+    manifest: dict[str, Any]  # How it was made: its seed, parameters and inputs
+    sense_table: pl.DataFrame  # `senses` in Polars, in the order of the graph's rows
+    structure: pl.DataFrame  # topic, size, score, clustering
+    graph: "Graph | None"  # Who lists whom. Imported topics have none.
+    parts: dict[str, Sourced] = field(default_factory=dict)  # The labels, and each measure's table
 
-    def __repr__(self) -> str:
-        return (
-            f"<Model {self.name}: {self.topic_table.height:,} topics of {self.sense_table.height:,} senses>"
-        )
+    @property
+    def name(self) -> str:
+        """What marks and tables call it. A model without a name is saved under that of its folder."""
+        return self.manifest.get("name", "the model")
+
+    @property
+    def seed(self) -> int:
+        return self.manifest["seed"]
+
+    @property
+    def has_graph(self) -> bool:
+        return self.graph is not None
+
+    @property
+    def topic_table(self) -> pl.DataFrame:
+        """`topics` in Polars."""
+        return self.parts[WITH_LABELS].table
+
+    @cached_property
+    def topics(self) -> "pd.DataFrame":
+        """A row a topic: `topic, size, score, words, wordnet_labels, isa_labels, domain` and more."""
+        return to_pandas(self.topic_table)
 
     @cached_property
     def senses(self) -> "pd.DataFrame":
@@ -52,58 +82,74 @@ class Model:
         return to_pandas(self.sense_table)
 
     @cached_property
-    def topics(self) -> "pd.DataFrame":
-        """A row a topic: `topic, size, score, words, wordnet_labels, isa_labels, domain` and more."""
-        return to_pandas(self.topic_table)
+    def thesaurus(self) -> "Thesaurus":
+        """The filtered thesaurus that was clustered. Its rows are those of `senses`."""
+        from structured_topics.thesaurus.thesaurus import Thesaurus
+
+        if self.graph is None:
+            raise InputError(f"{self.name} was imported without a graph, and this needs one")
+        return Thesaurus(self.sense_table.select(list(SENSE)), self.graph)
+
+    @property
+    def measure_entries(self) -> dict[str, Measure]:
+        """`MEASURES`, and the user's own measures that this model has."""
+        own = (part.metadata for name, part in self.parts.items() if name.startswith(USERS_OWN))
+        return MEASURES | {entry["name"]: users_measure(**entry) for entry in own}
 
     @property
     def measures(self) -> dict[str, Any]:
         """The model's figures in the comparison tables; None where undefined or not measured."""
-        return measures(self.folder)
+        figures = size_statistics(self.structure["size"])
+        members = self.sense_table.group_by("topic").agg(members="word")
+        topics = joined(self.topic_table, members)
+        for name, measure in self.measure_entries.items():
+            part = self.parts.get(part_name(name, measure), Sourced(pl.DataFrame()))
+            figures |= summarise(measure, topics if measure.shown else part.table)
+            if measure.source_column:
+                figures[measure.source_column] = figures.get(measure.source_column) or part.metadata.get(
+                    "source"
+                )
+        return figures
 
-    @cached_property
-    def thesaurus(self) -> "Thesaurus":
-        """The filtered thesaurus that was clustered. Its rows are those of `senses`."""
-        if not self.folder.has_graph:
-            raise InputError(f"{self.name} was imported without a graph, and this needs one")
-        self.folder.verified(GRAPH)
-        return open_thesaurus(self.folder.path)
-
-    def members(self, topic: int) -> pl.DataFrame:
+    def members(self, topic: int) -> "pd.DataFrame":
         """A topic's senses, the most central first, each with its `row` in `senses` and in the graph."""
-        found = self.sense_table.with_row_index("row").filter(pl.col("topic") == topic)
-        if found.is_empty() or topic < 0:
+        return to_pandas(self.member_table(topic))
+
+    def member_table(self, topic: int) -> pl.DataFrame:
+        """`members` in Polars."""
+        if not is_whole(topic, 0) or topic not in self.structure["topic"]:
             raise InputError(f"{self.name} has no topic {topic}")
-        return by_centrality(found)
+        return by_centrality(self.sense_table.with_row_index("row").filter(pl.col("topic") == topic))
 
-    def senses_of(self, word: str) -> pl.DataFrame:
+    def senses_of(self, word: str) -> "pd.DataFrame":
         """A word's senses, whatever its case."""
-        return self.sense_table.filter(self._lower_case_words == word.strip().lower())
+        return to_pandas(self.sense_table.filter(pl.col("word").str.to_lowercase() == word.strip().lower()))
 
-    @cached_property
-    def _lower_case_words(self) -> pl.Series:
-        return self.sense_table["word"].str.to_lowercase()
+    def word_lists(self, top: int | None = 20, *, keep_case: bool = False) -> list[list[str]]:
+        """Each topic's most central words, as gensim's `CoherenceModel` takes its `topics`.
 
-    def word_lists(self, top: int | None = 20) -> list[list[str]]:
-        """Each topic's most central words, as gensim's `CoherenceModel` takes its `topics`."""
-        words = pl.col("word").unique(maintain_order=True)
+        They are written as gensim's preprocessing leaves them: in lower case, with `_` inside a phrase.
+        """
+        word = pl.col("word") if keep_case else pl.col("word").str.to_lowercase().str.replace_all(" ", "_")
+        words = word.unique(maintain_order=True)
         members = by_centrality(self.sense_table.filter(pl.col("topic") >= 0))
-        lists = members.group_by("topic", maintain_order=True).agg(words.head(top) if top else words)
+        lists = members.group_by("topic", maintain_order=True).agg(
+            words.head(min(top, members.height)) if top else words
+        )
         return lists["word"].to_list()
 
     def distribution(self, topic: int) -> "pd.DataFrame":
         """A topic as `word, probability` over the whole vocabulary (thesis chapter 18)."""
         from structured_topics.evaluation.distribution import topic_distribution
 
-        centroid = self.members(topic)["row"][0]
+        centroid = self.member_table(topic)["row"][0]
         return to_pandas(topic_distribution(self.thesaurus.adjacency, self.sense_table["word"], centroid))
 
     def to_networkx(self, topic: int | None = None) -> "nx.Graph":
         """The graph of the model or of one topic. A node is `word#POS#sense`, with that sense's columns."""
         from structured_topics.model.export import to_networkx
 
-        senses = self.sense_table.with_row_index("row") if topic is None else self.members(topic)
-        return to_networkx(senses, self.thesaurus.adjacency)
+        return to_networkx(self, topic)
 
     @cached_property
     def categorizer(self) -> "Categorizer":
@@ -114,3 +160,45 @@ class Model:
     def categorize(self, text: str, top: int = 3, method: str = "default") -> list["Match"]:
         """The topics that fit a text, best first (thesis chapter 16)."""
         return self.categorizer.categorize([text], top, method)[0]
+
+    def with_part(self, name: str, part: Sourced) -> "Model":
+        return replace(self, parts=self.parts | {name: part})
+
+    def save(self, folder: PathLike) -> None:
+        """Write the folder that `load`, the commands and the explorer open. It replaces only a model."""
+        inputs = [source["path"] for source in self.manifest.get("inputs", {}).values() if "path" in source]
+        save_model(self, model_output(Path(folder), inputs))
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Without what is cached, which is large and can be made again."""
+        return {item.name: getattr(self, item.name) for item in fields(self)}
+
+    def __repr__(self) -> str:
+        named = f" {self.name}" if "name" in self.manifest else ""
+        return f"<Model{named}: {self.structure.height:,} topics of {self.sense_table.height:,} senses>"
+
+    def _repr_html_(self) -> str:
+        from structured_topics.model.listing import html_listing
+
+        return html_listing(self.topic_table, repr(self).strip("<>"))
+
+
+def load(path: PathLike, *, graph: bool = True) -> Model:
+    """Open a model folder. Without its `graph`, a large model opens sooner and in far less memory."""
+    folder = open_folder(Path(path))
+    model = read_model(folder, folder.part_files(), graph)
+    if WITH_LABELS not in model.parts:
+        raise InputError(f"the model in {folder.path} is not finished: make its {TOPIC_LIST} first")
+    return model
+
+
+def read_model(folder: ModelFolder, part_files: list[str], graph: bool) -> Model:
+    """A model with only some of its parts, as a job of the workflow needs it."""
+    parts = {Path(name).stem: part for name in part_files if (part := folder.part(name))}
+    return Model(
+        {key: value for key, value in folder.manifest.items() if key not in ("format", "files")},
+        folder.read(SENSES),
+        folder.read(STRUCTURE),
+        read_graph(folder.verified(GRAPH)) if graph and folder.has_graph else None,
+        parts,
+    )

@@ -1,10 +1,9 @@
-"""One row a topic: its words, labels, domain and scores."""
+"""One row a topic: its words and labels."""
 
 import hashlib
 
 import polars as pl
 
-from structured_topics.evaluation.coherence import coherence, coherent
 from structured_topics.labeling import all_labels, label_column
 from structured_topics.thesaurus.senses import sense_name
 
@@ -28,15 +27,19 @@ def by_centrality(senses: pl.DataFrame) -> pl.DataFrame:
 
 
 def describe_topics(
-    members: pl.DataFrame, isa: pl.DataFrame | None, wordnet_strategy: str, isa_strategy: str
+    members: pl.DataFrame, isa: pl.DataFrame | None, strategies: dict[str, str]
 ) -> pl.DataFrame:
+    """`strategies` names the one of "wordnet" and the one of "isa" whose labels are shown."""
     words = pl.col("word").unique(maintain_order=True).head(WORDS_SHOWN)
     topics = by_centrality(members).group_by("topic", maintain_order=True).agg(words=words)
-    for table in (all_labels(members, isa), coherence(members), coherent(members), _fingerprints(members)):
+    shown = {f"{source}_labels": label_column(source, strategy) for source, strategy in strategies.items()}
+    return joined(topics, all_labels(members, isa), _fingerprints(members)).with_columns(**shown)
+
+
+def joined(topics: pl.DataFrame, *others: pl.DataFrame) -> pl.DataFrame:
+    for table in others:
         topics = topics.join(table, on="topic", how="left", maintain_order="left")
-    return topics.with_columns(
-        wordnet_labels=label_column("wordnet", wordnet_strategy), isa_labels=label_column("isa", isa_strategy)
-    )
+    return topics
 
 
 def _fingerprints(members: pl.DataFrame) -> pl.DataFrame:

@@ -1,17 +1,37 @@
 """Chapter 6: keep the nouns that are frequent enough."""
 
 import warnings
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
 from structured_topics.errors import InputWarning
+from structured_topics.files.provenance import Sourced
 from structured_topics.graph.csr import has_edge
 from structured_topics.thesaurus.senses import NOUN_TAGS, split_tags, term
 from structured_topics.thesaurus.thesaurus import Thesaurus
 
 # The thesis's strictest filter keeps 13% of a thesaurus; much less than that is probably a mistake.
 SUSPICIOUS_SHARE = 0.02
+
+
+def keep_nouns(thesaurus: Thesaurus) -> Thesaurus:
+    """The first stage of the filter, which all thresholds share."""
+    kept = nouns(thesaurus)
+    statistics = {"whole": thesaurus.statistics(), "nouns": kept.statistics()}
+    return replace(kept, metadata=kept.metadata | {"statistics": statistics})
+
+
+def keep_frequent(thesaurus: Thesaurus, frequencies: Sourced | None, threshold: int) -> Thesaurus:
+    """The second stage: the senses that are frequent enough, if there are counts, and still have an edge."""
+    inputs = thesaurus.metadata.get("inputs", {})
+    if frequencies:
+        thesaurus = frequent(thesaurus, frequencies.table, threshold)
+        inputs = inputs | {"frequencies": frequencies.metadata}
+    kept = connected(thesaurus)
+    statistics = kept.metadata["statistics"] | {"filtered": kept.statistics()}
+    return replace(kept, metadata={"inputs": inputs, "statistics": statistics, "threshold": threshold})
 
 
 def nouns(thesaurus: Thesaurus) -> Thesaurus:

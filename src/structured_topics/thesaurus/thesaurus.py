@@ -1,8 +1,8 @@
 """A thesaurus in memory."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import polars as pl
@@ -22,6 +22,10 @@ class Thesaurus:
 
     table: pl.DataFrame  # word, pos ("" if untagged) and sense, sorted; a row a node
     neighbours: Graph
+    # What a model records of it: its `inputs`, and once it is filtered its `statistics` and `threshold`
+    metadata: dict[str, Any] = field(default_factory=dict)
+    # The `frequencies` and `isa` of the corpus that it was built from, as files or frames
+    companions: dict[str, Any] = field(default_factory=dict)
 
     @cached_property
     def adjacency(self) -> Graph:
@@ -33,7 +37,19 @@ class Thesaurus:
 
     def among(self, keep: NDArray[np.bool_]) -> "Thesaurus":
         """The thesaurus of some of the senses."""
-        return self if keep.all() else Thesaurus(self.table.filter(keep), subgraph(self.neighbours, keep))
+        if keep.all():
+            return self
+        return replace(self, table=self.table.filter(keep), neighbours=subgraph(self.neighbours, keep))
+
+    def statistics(self) -> dict[str, float | None]:
+        """The figures of Tables 4.4 and 6.1 to 6.5."""
+        words, senses = self.table.select("word", "pos").n_unique(), len(self)
+        return {
+            "words": words,
+            "senses": senses,
+            "mean_polysemy": senses / words if words else None,
+            "mean_neighbours": self.neighbours.nnz / senses if senses else None,
+        }
 
     def __len__(self) -> int:
         return self.table.height

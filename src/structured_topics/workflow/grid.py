@@ -7,11 +7,31 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
+import polars as pl
+
 from structured_topics.bundle import SAMPLES
 from structured_topics.clustering.methods import METHODS, method_settings
 from structured_topics.errors import InputError, InputWarning
-from structured_topics.workflow.schema import checked, config_error, unknown
-from structured_topics.workflow.sources import Source, file_source, table_key, table_path, thesaurus_source
+from structured_topics.evaluation.measures import MEASURES, SOURCE_COLUMNS, figures_of, size_statistics
+from structured_topics.plugins import file_of
+from structured_topics.settings import unknown
+from structured_topics.workflow.schema import checked, config_error
+from structured_topics.workflow.sources import (
+    BUILT,
+    Source,
+    existing,
+    file_source,
+    is_in_a_model,
+    table_key,
+    table_path,
+    thesaurus_source,
+)
+
+# Columns of the table of models that are neither measures nor sizes
+_COLUMNS = (
+    *("model", "thesaurus", "threshold", "method", "seed", "algorithm", "data", "cells"),
+    *("interpretable_ratio", "judged", "annotators", "agreement"),
+)
 
 
 @dataclass(frozen=True)
@@ -41,6 +61,9 @@ class Grid:
             "imported", [file_source("imported", entry, config) for entry in config["imported"]]
         )
         self.methods = {name: self._method(name) for name in [*METHODS, *config["method_settings"]]}
+        self.measures = {name: _measure(name, entry) for name, entry in config["measures"].items()}
+        self.to_build = [name for name, source in listed.items() if source.corpus]
+        self._refuse_to_overwrite_inputs()
         self.isa = table_path("isa", config["isa"])
         self.domains = table_path("domains", config["domains"])
         self.cells = [
@@ -70,17 +93,43 @@ class Grid:
         paths = (getattr(source, kind, None) for source in sources)
         return next(path for path in paths if path and table_key(path) == key)
 
+    def makes(self, path: Path) -> bool:
+        """Whether a file that the config names is one that the workflow itself writes."""
+        return is_in_a_model(path) or any(path.parent == BUILT / name for name in self.to_build)
+
     def _method(self, name: str) -> dict[str, Any]:
-        settings = {"algorithm": name, **self.config["method_settings"].get(name, {})}
-        algorithm = settings.pop("algorithm")
-        if algorithm not in METHODS:
-            raise config_error(f"method_settings.{name}", unknown("algorithm", algorithm, METHODS))
-        if algorithm != "refined":  # No other package has it.
+        """Its `algorithm`, which is a key of `METHODS` or the user's function, and its settings."""
+        place, given = f"method_settings.{name}", self.config["method_settings"]
+        settings = dict(given.get(name, {}))
+        if "function" in settings and ("algorithm" in settings or name in METHODS):
+            raise config_error(place, "a method with a `function` takes a new name, and no `algorithm`")
+        algorithm = settings.pop("algorithm", name)
+        if "function" in given.get(algorithm, {}):
+            settings = given[algorithm] | settings
+            algorithm = _existing_function(place, settings.pop("function"))
+        elif algorithm not in METHODS:
+            raise config_error(
+                place, unknown("algorithm", algorithm, METHODS) + " (your own needs a `function`)"
+            )
+        elif METHODS[algorithm].reference is not None:
             settings.setdefault("backend", self.config["backend"])
         try:
             return {"algorithm": algorithm, **method_settings(algorithm, **settings)}
         except InputError as error:
-            raise config_error(f"method_settings.{name}", str(error)) from error
+            raise config_error(place, str(error)) from error
+
+    def _refuse_to_overwrite_inputs(self) -> None:
+        """Snakemake deletes a job's outputs before it starts."""
+        made = [(self.thesauri[name].corpus, BUILT / name) for name in self.to_build]
+        made += [((source.path,), Path("results/imported", name)) for name, source in self.imported.items()]
+        for inputs, folder in made:
+            for path in inputs:
+                if path.resolve().is_relative_to(folder.resolve()) or folder.resolve().is_relative_to(
+                    path.resolve()
+                ):
+                    raise config_error(
+                        "", f"{path} is an input, and its output {folder} overlaps it; move or rename one"
+                    )
 
     def _places(self, thesauri: dict[str, Source]) -> list[tuple[str, int, str]]:
         wanted = [{"method": method} for method in self.config["methods"]] + self.config["extra_cells"]
@@ -107,6 +156,26 @@ class Grid:
             raise config_error(setting, unknown("thesaurus", thesaurus, self.thesauri))
         if method not in self.methods:
             raise config_error(setting, unknown("method", method, self.methods))
+
+
+def _measure(name: str, entry: dict[str, Any]) -> dict[str, Any]:
+    taken = {
+        *MEASURES,
+        *figures_of(MEASURES),
+        *SOURCE_COLUMNS.values(),
+        *size_statistics(pl.Series([1])),
+        *_COLUMNS,
+    }
+    if name in taken:
+        raise config_error(f"measures.{name}", "the tables have a column of this name; choose another")
+    _existing_function(f"measures.{name}", entry["function"])
+    return entry
+
+
+def _existing_function(setting: str, function: str) -> str:
+    if file := file_of(function):
+        existing(setting, file)
+    return function
 
 
 def _by_name(setting: str, sources: list[Source]) -> dict[str, Source]:

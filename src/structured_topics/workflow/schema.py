@@ -1,8 +1,5 @@
 """Checking a config against its schema, with one plain line for a fault."""
 
-import re
-from collections.abc import Iterable
-from difflib import get_close_matches
 from typing import Any
 
 import jsonschema
@@ -10,8 +7,7 @@ import yaml
 
 from structured_topics.bundle import bundled
 from structured_topics.errors import InputError
-
-_LITERAL = re.compile(r"-?\d+(\.\d+)?|null|true|false")
+from structured_topics.settings import literal, unknown
 
 
 def checked(config: dict[str, Any]) -> dict[str, Any]:
@@ -25,15 +21,6 @@ def checked(config: dict[str, Any]) -> dict[str, Any]:
 
 def config_error(setting: str, cause: str) -> InputError:
     return InputError(f"config, {setting}: {cause}" if setting else f"config: {cause}")
-
-
-def unknown(kind: str, name: str, known: Iterable[str]) -> str:
-    """Say that a name is unknown, and what was probably meant."""
-    choices = list(known)
-    close = get_close_matches(name.lower(), choices, n=1)
-    return f"unknown {kind} {name!r}; " + (
-        f"did you mean {close[0]}?" if close else f"choose from {', '.join(choices)}"
-    )
 
 
 def _cause(error: jsonschema.ValidationError) -> str:
@@ -62,8 +49,3 @@ def _typed(value: Any, schema: Any) -> Any:
     if isinstance(value, str) and ("integer" in types or "number" in types or value == "null"):
         return literal(value)
     return value
-
-
-def literal(text: str) -> Any:
-    """The number, truth value or null that a text spells, or else the text."""
-    return yaml.safe_load(text) if _LITERAL.fullmatch(text) else text

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from structured_topics.bundle import SAMPLES, bundled, embedded_table, sample_thesaurus
+from structured_topics.bundle import BUILT_FILES, SAMPLES, bundled, embedded_table, sample_thesaurus
 from structured_topics.errors import InputError
-from structured_topics.workflow.schema import config_error, unknown
+from structured_topics.files.provenance import EMBEDDED
+from structured_topics.settings import unknown
+from structured_topics.workflow.schema import config_error
 
-EMBEDDED = "embedded"
 BUILT = Path("results/built")
-BUILT_THESAURUS = "thesaurus.tsv.gz"
 
 _NEEDED = {
     ("categorization", "topics"): "a model folder or a file of topics",
@@ -81,26 +81,17 @@ def _to_build(entry: dict[str, Any]) -> Source:
     except InputError as error:
         raise config_error("thesauri", str(error)) from error
     frequencies, isa = (
-        table_path(kind, entry[kind]) if kind in entry else BUILT / name / f"{kind}.tsv.gz"
+        table_path(kind, entry[kind]) if kind in entry else BUILT / name / BUILT_FILES[kind]
         for kind in ("frequencies", "isa")
     )
     return Source(
-        name, BUILT / name / BUILT_THESAURUS, frequencies, isa, corpus, entry.get("build_settings", {})
+        name,
+        BUILT / name / BUILT_FILES["thesaurus"],
+        frequencies,
+        isa,
+        corpus,
+        entry.get("build_settings", {}),
     )
-
-
-def with_companions(path: Path) -> Source:
-    """A thesaurus named on the command line, with the tables of its sample or its `build`."""
-    if str(path) in SAMPLES and not path.exists():
-        return Source(
-            str(path), sample_thesaurus(str(path)), embedded_table("frequencies"), embedded_table("isa")
-        )
-    file = path / BUILT_THESAURUS if path.is_dir() else path
-    beside = (file.with_name(f"{kind}.tsv.gz") for kind in ("frequencies", "isa"))
-    frequencies, isa = (
-        table if file.name == BUILT_THESAURUS and table.exists() else None for table in beside
-    )
-    return Source(_name_of(path), file, frequencies, isa)
 
 
 def table_path(kind: str, value: str | None) -> Path | None:
@@ -122,8 +113,11 @@ def required_path(config: dict[str, Any], target: str, key: str) -> Path:
     value = config[target][key]
     if not value:
         raise config_error(f"{target}.{key}", f"name {_NEEDED[target, key]} to run the target {target}")
-    is_made_here = Path(value).parts[:2] in [("results", "models"), ("results", "imported")]
-    return Path(value) if is_made_here else existing(f"{target}.{key}", value)
+    return Path(value) if is_in_a_model(Path(value)) else existing(f"{target}.{key}", value)
+
+
+def is_in_a_model(path: Path) -> bool:
+    return path.parts[:2] in [("results", "models"), ("results", "imported")]
 
 
 def existing(setting: str, value: str | Path) -> Path:

@@ -4,18 +4,13 @@ executor: slurm
 jobs: 100
 rerun-incomplete: true
 scheduler: greedy
+logger: structured-topics
 latency-wait: 60
 # A retry doubles a job's memory and time.
 retries: 1
 # Most jobs take seconds, so the first look at the queue comes early.
 slurm-init-seconds-before-status-checks: 5
 
-# A model's five short jobs are submitted as one.
-groups:
-  domain_cosine: describe
-  label: describe
-  interpretability_sample: describe
-  davies_bouldin: describe
-  hypernym_graph: describe
+# The short jobs that label, measure and sample a model are one group. Three such groups make a submission.
 group-components:
   describe: 3

@@ -1,7 +1,5 @@
 """A step that fills Numba's cache, so that the jobs that need a kernel do not all compile it at once."""
 
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -9,61 +7,33 @@ import numpy as np
 import polars as pl
 
 from structured_topics.clustering import METHODS, cluster
+from structured_topics.files.provenance import Sourced
 from structured_topics.files.streams import write_text
-from structured_topics.thesaurus.thesaurus import Thesaurus, assemble
-from structured_topics.workflow.steps.startup import load_kernels_quickly
+from structured_topics.model.describe import Lexicons, measured
+from structured_topics.model.fit import clustered
+from structured_topics.model.model import Model
+from structured_topics.thesaurus.thesaurus import assemble
 
 
 def compile(kernel: str, done: Path) -> None:
-    """Run one of the `KERNELS` on a tiny input."""
-    load_kernels_quickly()
-    KERNELS[kernel]()
-    write_text(done, "")
-
-
-def _clique() -> Thesaurus:
+    """Run a method, a measure, the "reader" of thesauri or the "structure" of topics on a tiny input."""
     senses = pl.DataFrame({"word": list("abcd"), "pos": "NN", "sense": 0})
     sources, targets = np.nonzero(1 - np.eye(4))
-    return assemble(senses, sources, targets, np.ones(len(sources)))
+    clique, labels = assemble(senses, sources, targets, np.ones(len(sources))), [0, 0, 1, 1]
+    if kernel in METHODS:
+        cluster(clique, kernel)
+    elif kernel == "structure":
+        clustered(clique, lambda *_: labels, seed=0)
+    elif kernel == "reader":
+        from structured_topics.thesaurus.read import read_thesaurus
+        from structured_topics.thesaurus.write import write_thesaurus
 
-
-def _method(name: str) -> None:
-    cluster(_clique(), name)
-
-
-def _reader() -> None:
-    from structured_topics.thesaurus.read import read_thesaurus
-    from structured_topics.thesaurus.write import write_thesaurus
-
-    with TemporaryDirectory() as folder:
-        write_thesaurus(_clique(), Path(folder, "ddt.tsv"))
-        read_thesaurus(Path(folder, "ddt.tsv"))
-
-
-def _structure() -> None:
-    from structured_topics.evaluation.structure import centrality, clustering_coefficients
-
-    for measure in (centrality, clustering_coefficients):
-        measure(_clique().adjacency, np.zeros(4, np.int32))
-
-
-def _davies_bouldin() -> None:
-    from structured_topics.evaluation.davies_bouldin import separation
-
-    separation(_clique().adjacency, [0, 0, 1, 1])
-
-
-def _hypernym_graph() -> None:
-    from structured_topics.evaluation.hypernym_graph import hypernym_graph
-
-    words = _clique().table.select("word", topic=pl.lit(0, pl.Int64), hypernym=pl.lit("letter"))
-    hypernym_graph(words.select("topic", "word"), words.select("word", "hypernym"))
-
-
-KERNELS: dict[str, Callable[[], None]] = {
-    **{name: partial(_method, name) for name in METHODS},
-    "reader": _reader,
-    "structure": _structure,
-    "davies-bouldin": _davies_bouldin,
-    "hypernym-graph": _hypernym_graph,
-}
+        with TemporaryDirectory() as folder:
+            write_thesaurus(clique, Path(folder, "ddt.tsv"))
+            read_thesaurus(Path(folder, "ddt.tsv"))
+    else:
+        members = senses.with_columns(topic=pl.Series(labels))
+        model = Model({}, members, members.select("topic").unique(), clique.neighbours)
+        isa = senses.select(hyponym="word", hypernym=pl.lit("letter"), count=1)
+        measured(model, kernel, Lexicons(Sourced(isa)))
+    write_text(done, "")

@@ -1,0 +1,163 @@
+"""Labels and measures for a model's topics (thesis chapters 8 to 12)."""
+
+import warnings
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field, is_dataclass
+from numbers import Real
+from os import PathLike
+from typing import Any
+
+import polars as pl
+
+from structured_topics import plugins
+from structured_topics.bundle import embedded_table
+from structured_topics.errors import InputError, InputWarning
+from structured_topics.evaluation.measures import (
+    MEASURES,
+    USERS_OWN,
+    WITH_LABELS,
+    Measure,
+    part_name,
+    users_measure,
+)
+from structured_topics.files.provenance import EMBEDDED, Sourced
+from structured_topics.labeling import ISA_STRATEGIES, WORDNET_STRATEGIES
+from structured_topics.lexicon.domains import read_domains
+from structured_topics.lexicon.isa import isa_hypernyms, read_isa
+from structured_topics.lexicon.wordnet import direct_hypernyms
+from structured_topics.model.model import Model
+from structured_topics.model.topics import SHOWN_COLUMNS, describe_topics, joined
+from structured_topics.progress import track
+from structured_topics.settings import one_of
+from structured_topics.thesaurus.frequencies import read_frequencies
+
+STRATEGIES = {"wordnet": "direct", "isa": "counts-tfidf"}  # The thesis's choice
+
+_READERS: dict[str, tuple[Callable[..., pl.DataFrame], list[str]]] = {
+    "frequencies": (read_frequencies, ["word", "count"]),
+    "isa": (read_isa, ["hyponym", "hypernym", "count"]),
+    "domains": (read_domains, ["word", "domain", "weight"]),
+}
+
+
+@dataclass(frozen=True)
+class Lexicons:
+    """What a model is labelled and measured with."""
+
+    isa: Sourced | None = None
+    domains: Sourced | None = None
+    hypernyms: str = "isa"  # The source of the hypernym graph
+    labels: dict[str, str] = field(default_factory=dict)  # The strategies that differ from `STRATEGIES`
+
+    def __post_init__(self) -> None:
+        one_of("isa", "wordnet").checked("hypernyms", self.hypernyms)
+        choices = {"wordnet": WORDNET_STRATEGIES, "isa": ISA_STRATEGIES}
+        for source, strategy in self.labels.items():
+            one_of(*choices).checked("a key of labels", source)
+            one_of(*choices[source]).checked(f"labels.{source}", strategy)
+
+
+def read_lexicon(kind: str, source: Any) -> Sourced:
+    """The table of `frequencies`, `isa` or `domains` in a file or a frame, or the "embedded" one."""
+    reader, columns = _READERS[kind]
+    if isinstance(source, str | PathLike):
+        found = Sourced.read(embedded_table(kind) if source == EMBEDDED else source, reader)
+    elif set(columns) <= set(getattr(source, "columns", ())):
+        found = Sourced(pl.DataFrame(source[columns]), {"source": "a table in memory"})
+    else:
+        raise InputError(f"{kind} must be a path, or a frame with the columns {', '.join(columns)}")
+    if kind == "isa" and found.table.is_empty():
+        cause = f"{found.metadata['source']} holds no IS-A pairs"
+        warnings.warn(
+            f"{cause}, so there are no IS-A labels and no measure of them", InputWarning, stacklevel=1
+        )
+    return found
+
+
+def described(model: Model, lexicons: Lexicons) -> Model:
+    """The model with its labels and every one of `MEASURES`."""
+    names = [name for name, measure in MEASURES.items() if measure.part != WITH_LABELS]
+    late = [name for name in names if "model" in MEASURES[name].needs]
+    for name in track([name for name in names if name not in late], "Measuring"):
+        model = measured(model, name, lexicons)
+    model = labelled(model, lexicons)
+    for name in late:
+        model = measured(model, name, lexicons)
+    return model
+
+
+def measured(model: Model, name: str, lexicons: Lexicons) -> Model:
+    """The model with one of `MEASURES`."""
+    return model.with_part(part_name(name, MEASURES[name]), _measure(model, MEASURES[name], lexicons))
+
+
+def measured_by_user(model: Model, name: str, **entry: Any) -> Model:
+    """The model with a user's own measure. Its part keeps the entry, from which tables describe it."""
+    part = _measure(model, users_measure(name, **entry), Lexicons())
+    return model.with_part(USERS_OWN + name, Sourced(part.table, {"name": name, **entry}))
+
+
+def labelled(model: Model, lexicons: Lexicons) -> Model:
+    """The model with its table of topics. The measures that are shown there have been computed."""
+    strategies, isa = STRATEGIES | lexicons.labels, lexicons.isa
+    shown = [
+        _measure(model, measure, lexicons)
+        if measure.part == WITH_LABELS
+        else model.parts[part_name(name, measure)]
+        for name, measure in MEASURES.items()
+        if measure.shown
+    ]
+    labels = describe_topics(_members(model), isa.table if isa else None, strategies)
+    topics = joined(model.structure, labels, *(part.table for part in shown))
+    metadata = {"strategies": strategies, "isa": isa.metadata if isa else None}
+    return model.with_part(
+        WITH_LABELS, Sourced(topics.select(*SHOWN_COLUMNS, pl.exclude(SHOWN_COLUMNS)), metadata)
+    )
+
+
+def _measure(model: Model, measure: Measure, lexicons: Lexicons) -> Sourced:
+    needs = [_NEEDS[need](model, lexicons) for need in measure.needs]
+    metadata = next((need.metadata for need in needs if isinstance(need, Sourced)), {})
+    arguments = [need.table if isinstance(need, Sourced) else need for need in needs]
+    if any(argument is None for argument in arguments) or (
+        "model" in measure.needs and model.structure.is_empty()
+    ):
+        return Sourced(
+            model.structure.select("topic"), metadata or _NO_SOURCE if measure.source_column else {}
+        )
+    return Sourced(_as_table(plugins.call(measure.function, *arguments), measure), metadata)
+
+
+def _as_table(result: Any, measure: Measure) -> pl.DataFrame:
+    if isinstance(result, pl.DataFrame) and "model" not in measure.needs:
+        return result
+    if is_dataclass(result) and not isinstance(result, type):
+        return pl.DataFrame([asdict(result)])
+    if result is None or isinstance(result, Real):
+        number = pl.Series(
+            next(iter(measure.figures)), [None if result is None else float(result)], pl.Float64
+        )
+        return number.set(number.is_infinite().fill_null(False), None).to_frame()
+    raise InputError(f"{measure.function} must return one number, not {type(result).__name__}")
+
+
+def _members(model: Model) -> pl.DataFrame:
+    return model.sense_table.filter(pl.col("topic") >= 0)
+
+
+def _hypernyms(model: Model, lexicons: Lexicons) -> Sourced | None:
+    words, isa = _members(model)["word"], lexicons.isa
+    if lexicons.hypernyms == "wordnet":
+        return Sourced(direct_hypernyms(words), {"source": "WordNet 3.0"})
+    return Sourced(isa_hypernyms(words, isa.table), isa.metadata) if isa and isa.table.height else None
+
+
+_NO_SOURCE = {"source": "none: no IS-A table"}
+_NEEDS: dict[str, Callable[[Model, Lexicons], Any]] = {
+    "model": lambda model, _: model,
+    "members": lambda model, _: _members(model),
+    "labels": lambda model, _: model.sense_table["topic"].to_numpy(),
+    "adjacency": lambda model, _: model.thesaurus.adjacency if model.has_graph else None,
+    "hypernyms": _hypernyms,
+    "domains": lambda _, lexicons: lexicons.domains,
+}
