@@ -13,7 +13,8 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-from structured_topics.files.streams import checksum, visible_files, write_text
+from structured_topics.files.folders import files_below
+from structured_topics.files.streams import checksum, write_text
 
 CHECKSUMS = Path(".snakemake/checksums.json")
 SETTLED_SECONDS = 2  # A file that was written more recently may be written again under the same stamp.
@@ -23,7 +24,7 @@ def files_in(paths: Iterable[Path | str]) -> list[Path]:
     """A folder stands for its files, so that a change to any of them counts."""
     found: list[Path] = []
     for path in map(Path, paths):
-        found += visible_files(path) if path.is_dir() else [path]
+        found += files_below(path) if path.is_dir() else [path]
     return found
 
 
