@@ -14,7 +14,7 @@ import polars as pl
 from structured_topics.bundle import bundled
 from structured_topics.files.streams import read_blocks, write_lines, written
 from structured_topics.graph.csr import from_edges
-from structured_topics.text.words import is_listed
+from structured_topics.text.lemmas import is_listed
 from structured_topics.thesaurus.build.pipeline import complete, write_counts
 from structured_topics.thesaurus.build.settings import Settings
 from structured_topics.thesaurus.build.sources import Source, read_source

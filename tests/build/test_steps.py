@@ -8,8 +8,8 @@ import polars as pl
 import pytest
 
 from structured_topics.graph.csr import from_edges
+from structured_topics.text.conllu import parsed_batches
 from structured_topics.text.tagger import tag
-from structured_topics.thesaurus.build.conllu import parsed_batches
 from structured_topics.thesaurus.build.contexts import contexts
 from structured_topics.thesaurus.build.corpus import encode
 from structured_topics.thesaurus.build.disambiguation import disambiguate

@@ -61,7 +61,9 @@ def _dependencies(corpus: Corpus, parse: Parse, entries: Entries) -> Iterator[Pa
     """`nsubj(suffer, @)` and `amod(@, cold)`. An adposition joins its noun's relation, as in `prep_from`."""
     dependents = np.flatnonzero(parse.heads)
     heads = dependents + parse.heads[dependents]
-    is_case = np.array([name == "case" for name in parse.names])[parse.relations[dependents]]
+    is_case = np.array([name.partition(":")[0] == "case" for name in parse.names])[
+        parse.relations[dependents]
+    ]
     adpositions = np.full(len(corpus.tokens), BOUNDARY, np.int32)
     adpositions[heads[is_case]] = corpus.tokens[dependents[is_case]]
     collapsed = _both(parse.relations[dependents], adpositions[dependents], corpus)

@@ -7,12 +7,12 @@ import polars as pl
 from numpy.typing import NDArray
 
 from structured_topics.errors import InputError, InputWarning
-from structured_topics.text.words import lemma
+from structured_topics.text.lemmas import lemma
 from structured_topics.thesaurus.build.corpus import BOUNDARY, Corpus
 from structured_topics.thesaurus.build.settings import Settings
 
 # Not a number, a mark, an initial or an identifier such as `formula_3`
-_WORD = r"^\p{L}[^_]*$"
+_WORD = r"^\p{L}[^_]*(_\p{L}[^_]*)*$"
 _INITIAL = r"^[A-Za-z]\.?$"
 TITLE_WORD_RATIO = 3
 
