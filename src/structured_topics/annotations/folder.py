@@ -12,6 +12,8 @@ UNREADABLE_SUFFIXES = (".xls", ".xlsm", ".ods", ".numbers")
 
 def sheet_files(folder: Path) -> list[Path]:
     """The sheets at any depth, without hidden ones and the lock files of spreadsheet programs."""
+    if not folder.is_dir():
+        return []
     files = [file for file in files_below(folder) if not file.name.startswith("~")]
     for file in files:
         if file.suffix.lower() in UNREADABLE_SUFFIXES:
