@@ -74,3 +74,4 @@ wsi:
   folder: null
   words: null  # Only these, such as [promotion.n]
   topics: [3, 4, 5, 6, 7, 8, 9, 10]
+  encoder: null  # A masked language model to compare too, such as google-bert/bert-base-uncased

@@ -8,13 +8,18 @@ __all__ = [
     "InputError",
     "InputWarning",
     "Model",
+    "SenseModel",
     "Thesaurus",
     "build",
     "cluster",
+    "contexts_of",
     "davies_bouldin",
+    "find_contexts",
     "fit",
     "import_topics",
+    "induce",
     "load",
+    "read_contexts",
     "read_thesaurus",
 ]
 
@@ -27,19 +32,26 @@ if TYPE_CHECKING:
     from structured_topics.thesaurus.build.pipeline import build
     from structured_topics.thesaurus.read import read_thesaurus
     from structured_topics.thesaurus.thesaurus import Thesaurus
+    from structured_topics.wsi.contexts import contexts_of, find_contexts, read_contexts
+    from structured_topics.wsi.model import SenseModel, induce
 else:
     # A name is imported when first used, as each of the workflow's short jobs pays for all that it imports.
     _MODULES = {
         "InputError": "errors",
         "InputWarning": "errors",
         "Model": "model.model",
+        "SenseModel": "wsi.model",
         "Thesaurus": "thesaurus.thesaurus",
         "build": "thesaurus.build.pipeline",
         "cluster": "clustering",
+        "contexts_of": "wsi.contexts",
         "davies_bouldin": "evaluation.davies_bouldin",
+        "find_contexts": "wsi.contexts",
         "fit": "model.fit",
         "import_topics": "model.fit",
+        "induce": "wsi.model",
         "load": "model.model",
+        "read_contexts": "wsi.contexts",
         "read_thesaurus": "thesaurus.read",
     }
 

@@ -91,6 +91,7 @@ properties:
     additionalProperties: false
     properties:
       folder: {type: [string, "null"]}
+      encoder: {type: [string, "null"], minLength: 1}
       words: {type: [array, "null"], items: {type: string}, minItems: 1}
       topics: {type: array, items: {type: integer, minimum: 2, maximum: 1000}, minItems: 1, uniqueItems: true}
 $defs:
