@@ -19,7 +19,7 @@ def provenance(path: PathLike) -> dict[str, str]:
     file = Path(path)
     if file.resolve().is_relative_to(bundled("resources")):
         return {"source": f"{EMBEDDED} {file.name}", "sha256": checksum(file)}
-    return {"source": file.name, "sha256": checksum(file), "path": str(file)}
+    return {"source": file.name, "sha256": checksum(file), "file": str(file)}
 
 
 @dataclass(frozen=True, eq=False)

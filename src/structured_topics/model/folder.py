@@ -203,8 +203,8 @@ def _paths_from(home: Path, metadata: dict[str, Any]) -> dict[str, Any]:
 def _with_paths(metadata: Any, convert: Callable[[str], str]) -> Any:
     if not isinstance(metadata, dict):
         return metadata
-    if "sha256" in metadata and isinstance(metadata.get("path"), str):
-        return metadata | {"path": convert(metadata["path"])}
+    if "sha256" in metadata and isinstance(metadata.get("file"), str):
+        return metadata | {"file": convert(metadata["file"])}
     return {key: _with_paths(value, convert) for key, value in metadata.items()}
 
 

@@ -166,7 +166,7 @@ class Model:
 
     def save(self, folder: PathLike) -> None:
         """Write the folder that `load`, the commands and the explorer open. It replaces only a model."""
-        inputs = [source["path"] for source in self.manifest.get("inputs", {}).values() if "path" in source]
+        inputs = [source["file"] for source in self.manifest.get("inputs", {}).values() if "file" in source]
         save_model(self, model_output(Path(folder), inputs))
 
     def __getstate__(self) -> dict[str, Any]:

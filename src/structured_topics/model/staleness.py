@@ -33,8 +33,8 @@ def changed_inputs(path: Path) -> list[str]:
 
 def _present_checksum(source: dict[str, Any]) -> str | None:
     prefix, _, name = source["source"].partition(" ")
-    if "path" in source:
-        files = [Path(source["path"])]
+    if "file" in source:
+        files = [Path(source["file"])]
     else:
         files = (
             [bundled(f"resources/{name}"), bundled(f"resources/thesauri/{name}")]
