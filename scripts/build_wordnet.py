@@ -1,15 +1,16 @@
-"""Rebuild resources/wordnet/ from NLTK's copy of WordNet 3.0.
+"""Rebuild resources/wordnet/ and resources/first-names/ from NLTK's copies of their sources.
 
-python -m nltk.downloader wordnet
+python -m nltk.downloader wordnet names
 python scripts/build_wordnet.py
 """
 
 from collections import Counter
 
 import polars as pl
-from nltk.corpus import wordnet
+from nltk.corpus import names, wordnet
 from nltk.corpus.reader import Synset
 
+from structured_topics.bundle import bundled
 from structured_topics.files.streams import write_text, written
 from structured_topics.lexicon.wordnet import FOLDER
 from structured_topics.text.spelling import folded
@@ -27,6 +28,21 @@ def senses(index: str) -> pl.DataFrame:
     ]
     table = pl.DataFrame(rows, {"lemma": pl.String, "rank": pl.UInt8, "offset": pl.Int32}, orient="row")
     return table.with_columns(folded(pl.col("lemma"))).sort("lemma", "rank")
+
+
+def usage(nouns: list[Synset]) -> pl.DataFrame:
+    """Whether a lemma has a capital in a synset, and how often the tagged texts use it in that sense."""
+    uses = {
+        key: int(count) for key, _, count in map(str.split, wordnet.open("cntlist.rev").read().splitlines())
+    }
+    rows = [
+        (lemma.name(), noun.offset(), lemma.name() != lemma.name().lower(), uses.get(lemma.key(), 0))
+        for noun in nouns
+        for lemma in noun.lemmas()
+    ]
+    schema = {"lemma": pl.String, "offset": pl.Int32, "capital": pl.Boolean, "uses": pl.UInt16}
+    table = pl.DataFrame(rows, schema, orient="row")
+    return table.group_by(folded(pl.col("lemma")), "offset").agg(pl.col("capital").all(), pl.max("uses"))
 
 
 def parents_of(synset: Synset) -> list[Synset]:
@@ -71,12 +87,16 @@ def main() -> None:
         raise SystemExit(f"NLTK found WordNet {wordnet.get_version()}, whose offsets are not those of 3.0")
     nouns = list(wordnet.all_synsets("n"))
     tables = {f"senses-{pos}": senses(index) for pos, index in INDEXES.items()}
+    tables["senses-n"] = tables["senses-n"].join(usage(nouns), on=["lemma", "offset"], maintain_order="left")
     tables |= {table.__name__: table(nouns) for table in (parents, ancestors, classes)}
     tables["plurals"] = plurals(tables["senses-n"]["lemma"])
     for name, table in tables.items():
         with written(FOLDER / f"{name}.parquet") as partial:
             table.write_parquet(partial, compression_level=22, statistics=False)
     write_text(FOLDER / "LICENSE", wordnet.license())
+    first_names = sorted({name.strip() for name in names.words()})
+    write_text(bundled("resources/first-names") / "names.txt", "\n".join(first_names) + "\n")
+    write_text(bundled("resources/first-names") / "README", names.readme())
 
 
 if __name__ == "__main__":

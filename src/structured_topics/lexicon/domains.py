@@ -95,7 +95,9 @@ def _looked_up(path: PathLike, rows: pl.DataFrame) -> pl.DataFrame:
         pos=pl.coalesce(part("before"), part("after"), pl.lit("n")).replace("s", "a"),
         offset=part("offset").cast(pl.Int32),
     )
-    senses = pl.concat(wordnet.senses(pos).with_columns(pos=pl.lit(pos)) for pos in wordnet.PARTS_OF_SPEECH)
+    senses = pl.concat(
+        wordnet.senses(pos).select("lemma", "offset", pos=pl.lit(pos)) for pos in wordnet.PARTS_OF_SPEECH
+    )
     found = keyed.join(senses, on=["pos", "offset"], how="left", maintain_order="left")
     cause = "{} is not a synset of WordNet 3.0, such as 02084071-n; other versions have other offsets"
     reject(path, found, pl.col("lemma").is_null(), cause, synset)

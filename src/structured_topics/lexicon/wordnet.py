@@ -24,7 +24,10 @@ def _table(name: str) -> pl.DataFrame:
 
 
 def senses(pos: str) -> pl.DataFrame:
-    """`lemma, rank, offset` for one of `PARTS_OF_SPEECH`, sorted. A lemma's commonest sense has rank 1."""
+    """`lemma, rank, offset` for one of `PARTS_OF_SPEECH`, sorted. A lemma's commonest sense has rank 1.
+
+    Nouns also have `capital`, and `uses`: how often the sense occurs in WordNet's tagged texts.
+    """
     return _table(f"senses-{pos}")
 
 
@@ -39,7 +42,7 @@ def classes() -> pl.DataFrame:
 def sense_count(word: str, pos: str) -> int:
     """How many senses a word has as a noun ("n"), verb ("v"), adjective ("a") or adverb ("r")."""
     if pos == "n":
-        return _noun_senses(entries(pl.Series([word]))["entry"]).height
+        return noun_senses(entries(pl.Series([word]))["entry"]).height
     return senses(pos).filter(pl.col("lemma") == folded(pl.lit(word))).height
 
 
@@ -60,9 +63,10 @@ def entries(words: pl.Series) -> pl.DataFrame:
     return found.select("word", "entry").unique("word", keep="first")
 
 
-def _noun_senses(nouns: pl.Series) -> pl.DataFrame:
+def noun_senses(nouns: pl.Series) -> pl.DataFrame:
+    """`entry, rank, offset, capital, uses` for each sense of some entries."""
     entry = pl.int_range(1, pl.len() + 1, dtype=pl.UInt32) - pl.col("rank")
-    return senses("n").select("rank", "offset", entry=entry).filter(pl.col("entry").is_in(nouns.implode()))
+    return senses("n").select(pl.exclude("lemma"), entry=entry).filter(pl.col("entry").is_in(nouns.implode()))
 
 
 def ancestors(nouns: pl.Series, most_steps: int | None = None) -> pl.DataFrame:
@@ -73,8 +77,14 @@ def ancestors(nouns: pl.Series, most_steps: int | None = None) -> pl.DataFrame:
     paths = _table("ancestors")
     if most_steps is not None:
         paths = paths.filter(pl.col("steps") <= most_steps)
-    reached = _noun_senses(nouns).join(_table("parents"), on="offset").join(paths, on="parent")
+    reached = noun_senses(nouns).join(_table("parents"), on="offset").join(paths, on="parent")
     return reached.group_by("entry", "hypernym").agg(pl.min("steps", "rank"))
+
+
+def hypernyms(offsets: pl.Series) -> pl.DataFrame:
+    """`offset, hypernym, steps`: the synsets that stand above some synsets, by the fewest steps."""
+    parents = _table("parents").filter(pl.col("offset").is_in(offsets.implode()))
+    return parents.join(_table("ancestors"), on="parent").group_by("offset", "hypernym").agg(pl.min("steps"))
 
 
 def direct_hypernyms(words: pl.Series) -> pl.DataFrame:
