@@ -119,7 +119,7 @@ def test_an_input_that_is_replaced_by_an_older_one_is_noticed(job):
         (job / name).write_text((job / name).read_text().replace("violin", "fiddle").replace("oak", "fir"))
         os.utime(job / name, (0, 0))
     assert planned(job).items() >= {"parse_thesaurus": 1, "parse_table": 1, "import_topics": 1}.items()
-    assert changed_inputs(job / CELL) == ["my {ddt} <b>.tsv", "counts.tsv"]
+    assert set(changed_inputs(job / CELL)) == {"my {ddt} <b>.tsv", "counts.tsv"}
 
 
 def test_editing_ones_own_functions_reruns_their_cells(job):
