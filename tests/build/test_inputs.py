@@ -3,9 +3,13 @@
 import gzip
 import random
 import re
+import shutil
+import struct
 import warnings
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from structured_topics.errors import InputError, InputWarning
@@ -16,6 +20,7 @@ from structured_topics.thesaurus.frequencies import read_frequencies
 from structured_topics.thesaurus.read import read_thesaurus
 from structured_topics.workflow.steps.build import build as build_step
 
+CASES = Path(__file__).parents[1] / "cases"
 SMALL = {"neighbours": 14, "ego_edges": 6, "min_sense_size": 3}
 
 
@@ -35,7 +40,7 @@ def assert_bass_splits(folder, groups):
 
 
 def contents(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
+    return {path.name: path.read_bytes() for path in folder.glob("*.gz")}
 
 
 def test_text_gives_senses_counts_and_isa_pairs(write, sentences, groups, tmp_path):
@@ -60,6 +65,11 @@ def test_every_form_of_a_corpus_and_thread_count_gives_the_same_bytes(write, sen
             {"column": "post"},
         ),
         "windows": (write("w.txt", ["\ufeff" + "\r\n".join(sentences)]), {}),
+        "zip": (shutil.make_archive(tmp_path / "packed", "zip", tmp_path / "folder"), {}),
+        "jsonl": (write("wiki_00", [f'{{"text": "{line}"}}' for line in sentences]), {}),
+        "list": ([*sentences, None, ""], {}),
+        "generator": (iter(sentences), {}),
+        "frame": (pd.DataFrame({"post": sentences}), {"column": "post"}),
     }
     for name, (path, settings) in forms.items():
         build(path, tmp_path / f"out-{name}", **settings)
@@ -87,6 +97,16 @@ def test_conllu_is_read_whole_wherever_its_blocks_end(write, sentences, groups, 
     assert contents(tmp_path / "cut") == contents(tmp_path / "whole")
 
 
+def test_a_built_thesaurus_brings_its_tables(sentences):
+    built = build(sentences)
+    assert built.thesaurus.companions["isa"]["hypernym"].to_list() == ["instrument"] * 2
+
+
+def test_lemmas_of_compounds_keep_their_entries():
+    words = set(build(CASES / "underscore-lemmas.conllu", min_count=2).thesaurus.table["word"])
+    assert {"maa_ilm", "raud_tee", "peal_kiri", "au_sammas"} <= words
+
+
 def vector_lines(groups):
     chance = np.random.default_rng(0)
     for word in sorted(groups[0] | groups[1]):
@@ -101,6 +121,35 @@ def test_word2vec_and_glove(write, groups, tmp_path):
     assert_bass_splits(tmp_path / "glove", groups)
     assert contents(tmp_path / "glove") == contents(tmp_path / "word2vec")
     assert list(contents(tmp_path / "glove")) == [FILES[0]]
+
+
+def word2vec_binary(lines, end):
+    rows = [line.split() for line in lines]
+    entries = (
+        f"{word} ".encode() + struct.pack("<4f", *map(float, numbers)) + end for word, *numbers in rows
+    )
+    return f"{len(rows)} 4\n".encode() + b"".join(entries)
+
+
+@pytest.mark.parametrize(("name", "end"), [("word2vec.bin", b"\n"), ("gensim", b"")])
+def test_binary_vectors_give_what_their_text_gives(write, groups, tmp_path, monkeypatch, name, end):
+    monkeypatch.setattr("structured_topics.thesaurus.build.vectors.BLOCK_BYTES", 30)
+    lines = list(vector_lines(groups))
+    build(write("glove.txt", lines), tmp_path / "text", **SMALL)
+    (tmp_path / name).write_bytes(word2vec_binary(lines, end))
+    build(tmp_path / name, tmp_path / "binary", **SMALL)
+    assert contents(tmp_path / "binary") == contents(tmp_path / "text")
+    (tmp_path / name).write_bytes(word2vec_binary(lines, end)[:-5])
+    with pytest.raises(InputError, match="promises 15 words, but there are 14"):
+        build(tmp_path / name)
+
+
+@pytest.mark.parametrize("skipped", [0, 1])
+def test_keys_of_vectors_may_hold_spaces_and_numbers(write, skipped):
+    lines = (CASES / "vectors-odd-keys.txt").read_text().splitlines()[skipped:]
+    words = set(build(write("vectors.txt", lines)).thesaurus.table["word"])
+    assert "Route 66" in words
+    assert len(words) == 31  # The key that is only a space is no word.
 
 
 def test_spacy_words_are_taken_in_the_order_of_keys_not_rows(tmp_path):
@@ -133,6 +182,9 @@ def test_a_plain_thesaurus_in_any_order_with_its_counts(write, groups, tmp_path)
         (["cluster\tnote\tcid\tword", "eel:1,pike:2\tfish\t0\tcod"], "thesaurus"),
         (["count\tword", "12\tcod"], "counts"),
         (["from\tto\tbody", "me\tyou\tHello there."], "table"),
+        (["id,stars,date,text", *["1,5,2020-01-01 12:30:45,Good"] * 3], "table"),
+        (["id,stars,date,review", *["1,5,2020-01-01 12:30:45,Good"] * 3], "table"),
+        (["id,text,stars", *["1,Very good,5"] * 3], "table"),
     ],
 )
 def test_a_header_tells_the_kind_whatever_the_order_of_columns(write, lines, kind):
@@ -199,7 +251,14 @@ WORD = "1\tcat\tcat\tNOUN\t_\t_\t0\troot\t_\t_"
         (["a 1 2 3", "b 1 2 3", "c 1 2 nan"], {}, "line 3"),
         (["3 3", "a 1 2 3", "b 1 2 3"], {}, "promises 3 words, but there are 2"),
         (["id\tpost", "1\tHello there."], {}, "--column"),
-        (["body\ttext", "Hi.\tHello there."], {}, "the columns text and body"),
+        (["body\tabstract", "Hi.\tHello there."], {}, "may each be the text; name one with --column"),
+        (["<html><body>A cat.</body></html>"], {}, "this is HTML"),
+        (["A cat sat."], {"column": "post"}, "has no column 'post'"),
+        (["a\tb\t1", "b\ta\t1"], {"min_count": 25}, "min_count (--min-count) has no effect on a thesaurus"),
+        (["a 1 2 3", "b 1 2 4"], {"tags": ["NN"]}, "has no effect on word vectors"),
+        (["a\t0\tb:1", "b\t0\ta:1"], {"ego_edges": 5}, "has no effect on a sense inventory"),
+        ([WORD], {"column": "text"}, "has no effect on CoNLL-U"),
+        (["Text."], {"encoding": "klingon"}, "there is no encoding 'klingon'"),
         (["cat\t0\tdog#0:1"], {}, "disambiguated already"),
         (["cat\t5", "dog\t3"], {}, "is counts"),
         (["Text."], {"neighbors": 5}, "no setting 'neighbors'"),
@@ -212,11 +271,53 @@ def test_bad_input_is_told_and_nothing_is_written(write, tmp_path, lines, settin
     assert not (tmp_path / "out").exists()
 
 
-def test_an_input_is_never_overwritten(write, tmp_path):
+@pytest.fixture
+def pairs(write, groups):
+    return write("dt.tsv", [f"{a}\t{b}\t0.5" for group in groups for a in group for b in group])
+
+
+def test_an_input_is_never_overwritten(pairs, tmp_path):
+    (tmp_path / FILES[0]).write_bytes(gzip.compress(pairs.read_bytes()))
     with pytest.raises(InputError, match="both an input and an output"):
-        build(write(FILES[0], ["a\tb\t1"]), tmp_path)
+        build(tmp_path / FILES[0], tmp_path)
 
 
-def test_markup_is_not_taken_for_prose(write, tmp_path):
-    with pytest.raises(InputError, match="save its text as plain text"):
-        build(write("posts.jsonl", ['{"text": "A cat."}']), tmp_path)
+def test_a_users_counts_are_kept_and_the_build_stops_before_its_work(write, pairs, tmp_path):
+    own = gzip.compress(b"word\tcount\nbass\t1\n", mtime=1)
+    corpus = write("out/corpus.txt", ["Too small to build from."])
+    (tmp_path / "out" / FILES[1]).write_bytes(own)
+    with pytest.raises(InputError, match=r"frequencies\.tsv\.gz was not written by this command"):
+        build(corpus, tmp_path / "out")
+    with pytest.warns(InputWarning, match="is not from this build"):
+        build(pairs, tmp_path / "out")
+    assert (tmp_path / "out" / FILES[1]).read_bytes() == own
+
+
+@pytest.mark.parametrize("has_record", [True, False])
+def test_a_former_builds_tables_do_not_stay(sentences, pairs, tmp_path, has_record):
+    build(sentences, tmp_path / "out")
+    if not has_record:  # As version 0.1 left its folders
+        (tmp_path / "out" / ".structured-topics").unlink()
+    build(pairs, tmp_path / "out")
+    assert list(contents(tmp_path / "out")) == [FILES[0]]
+
+
+@pytest.mark.parametrize("inside", [".", "built"])
+def test_an_output_among_the_corpus_is_not_read(write, sentences, inside):
+    corpus = write("corpus/a.txt", sentences).parent
+    first, second = (build(corpus, corpus / inside) for _ in range(2))
+    pd.testing.assert_frame_equal(first.frequencies, second.frequencies)
+    assert first.isa.to_numpy().tolist() == [["flute", "instrument", 1], ["guitar", "instrument", 1]]
+
+
+def test_texts_in_the_output_folder_are_not_left_out_in_silence(write, sentences):
+    corpus = write("corpus/a.txt", sentences).parent
+    write("corpus/2020/b.txt", sentences)
+    with pytest.warns(InputWarning, match=r"b\.txt is in the output folder"):
+        build(corpus, corpus / "2020")
+
+
+@pytest.mark.parametrize("name", ["artcles/", "my articles.txt", "x" * 5000])
+def test_a_mistyped_path_is_not_taken_for_a_text(name):
+    with pytest.raises(InputError, match="there is no such file"):
+        build([name])

@@ -109,7 +109,7 @@ def test_a_damaged_sheet(tmp_path):
         "word\tcount\tid\na\t1\t2\n",
         ",word,count\n0,a,1\n",
         "word,count,note\na,1,rare\n",
-        "word,freq,count\na,9,1\n",
+        "word,freq,count\na,often,1\n",
         "rank word count\n7 a 1\n",
     ],
 )

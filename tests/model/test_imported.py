@@ -1,10 +1,12 @@
 import random
+from pathlib import Path
 
 import pytest
 
 import structured_topics as st
 from structured_topics.model.imported import read_topics
 
+TESTS = Path(__file__).parents[1]
 CLEAN = [(7, "1,000", "NP", 0), (7, "C#", "NP", 12), (3, "nan", "NN", 1)]
 
 
@@ -19,8 +21,9 @@ def read(tmp_path, text):
         "7\t1,000#NP#0,C##NP#12,\n3\tnan#NN#1",
         "7\t2\t1,000#NP#0, C##NP#12.0, \n3\t1\tnan#NN#1, \n",
         'Topics\r\nCID;Hypernyms;Size;Senses\r\n7;a#0:1;2;"1,000#NP#0, C##NP#12"\r\n3;;1;nan#NN#1\r\n',
+        "topic\tword\tpos\tsense\n7\t1,000\tNP\t0\n7\tC#\tNP\t12\n3\tnan\tNN\t1\n",
     ],
-    ids=["thesis", "Watset", "semantic classes"],
+    ids=["thesis", "Watset", "semantic classes", "a sense a row"],
 )
 def test_formats(tmp_path, text):
     assert read(tmp_path, text).senses.rows() == CLEAN
@@ -29,6 +32,25 @@ def test_formats(tmp_path, text):
 def test_words_without_senses(tmp_path):
     topics = read(tmp_path, "0\t3\t1,000, New York, C#\n1\t2\tcat, dog\n")
     assert topics.senses["word"].to_list() == ["1,000", "New York", "C#", "cat", "dog"]
+
+
+@pytest.mark.parametrize("between", [" ", "  ", "; ", "|"])
+@pytest.mark.parametrize("suffix", ["", "#NN#0"])
+def test_members_without_commas_between_them(tmp_path, between, suffix):
+    lines = (TESTS / "cases" / "topics-with-spaces.tsv").read_text().splitlines()
+    topics = read(tmp_path, "".join(f"{line.replace(' ', suffix + between)}{suffix}\n" for line in lines))
+    assert topics.senses["word"].to_list() == ["violin", "cello", "oboe", "trout", "pike", "cod"]
+    assert topics.listed["listed_size"].to_list() == [3, 3]
+
+
+def test_a_models_own_tables_are_read_whole_or_refused(tmp_path):
+    words = ["-ism", '"so"', *(f"word{number}" for number in range(60))]
+    (tmp_path / "topics").write_text("0\t" + ",".join(f"{word}#NN#1" for word in words))
+    st.import_topics(tmp_path / "topics").save(tmp_path / "model")
+    with pytest.raises(st.InputError, match=r"the list is cut short.*senses\.tsv has them all"):
+        read_topics(tmp_path / "model" / "topics.tsv")
+    senses = read_topics(tmp_path / "model" / "senses.tsv").senses
+    assert set(senses.rows()) == {(0, word, "NN", 1) for word in words}
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -5,6 +5,8 @@ from typing import Annotated, Any
 
 import typer
 
+from structured_topics.cli.options import ColumnOption, EncodingOption, IdOption
+
 
 def _option(text: str, default: str | None = None) -> Any:
     """Defaults belong to the library, which is too slow to import for `--help`; this only shows them."""
@@ -16,15 +18,17 @@ def build(
         list[Path],
         typer.Argument(
             metavar="INPUT...",
-            help="Text, tables, CoNLL-U or folders of them; or word vectors, a spaCy pipeline, "
-            "a plain thesaurus or a sense inventory, with or without a file of counts.",
+            help="Text, tables, JSON Lines, CoNLL-U, or folders or archives of them; or word vectors, "
+            "a spaCy pipeline, a plain thesaurus or a sense inventory, with or without a file of counts.",
         ),
     ],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to write.")],
     format: Annotated[
         str | None, _option("text, table, conllu, vectors, spacy or thesaurus.", "detected")
     ] = None,
-    column: Annotated[str | None, _option("The column of a table that holds the text.", "detected")] = None,
+    column: ColumnOption = None,
+    id: IdOption = None,
+    encoding: EncodingOption = "utf-8",
     tags: Annotated[str | None, _option("The tags of the words to keep, with commas.", "nouns")] = None,
     min_count: Annotated[int | None, _option("The fewest occurrences of a word.", "25")] = None,
     max_words: Annotated[int | None, _option("Keep only the most frequent words.", "110000")] = None,
@@ -51,6 +55,8 @@ def build(
         output,
         format=format,
         column=column,
+        id=id,
+        encoding=encoding,
         tags=None if tags is None else [tag.strip() for tag in tags.split(",")],
         min_count=min_count,
         max_words=max_words,
@@ -63,11 +69,9 @@ def build(
         seed=seed,
         threads=threads,
     )
-    thesaurus, frequencies, isa = (output / name for name in pipeline.FILES)
     words, edges = built.thesaurus.table.n_unique(["word", "pos"]), built.thesaurus.neighbours.nnz
-    print(f"{thesaurus}: {words:,} words, {len(built.thesaurus):,} senses, {edges:,} neighbours")
-    for table, path, rows in (
-        (built.frequencies, frequencies, "word counts"),
-        (built.isa, isa, "IS-A pairs"),
-    ):
-        print(f"The input gives no {rows}." if table is None else f"{path}: {table.height:,} {rows}")
+    thesaurus, *tables = pipeline.FILES
+    print(f"{output / thesaurus}: {words:,} words, {len(built.thesaurus):,} senses, {edges:,} neighbours")
+    for name, rows in zip(tables, ("word counts", "IS-A pairs"), strict=True):
+        table = built.tables.get(name)
+        print(f"The input gives no {rows}." if table is None else f"{output / name}: {len(table):,} {rows}")

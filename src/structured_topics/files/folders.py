@@ -29,7 +29,7 @@ class Member:
 
 
 def files_below(folder: Path, but: Sequence[Path] = ()) -> list[Path]:
-    """The files at any depth, in order, through links too, without hidden ones and the folders in `but`."""
+    """The files at any depth, in order, through links too, without hidden ones and the paths in `but`."""
     root, files = folder.resolve(), []
     seen, waiting = {path.resolve() for path in but}, [folder]
     while waiting:
@@ -45,7 +45,8 @@ def files_below(folder: Path, but: Sequence[Path] = ()) -> list[Path]:
             if not repeats and target not in seen:
                 seen.add(target)
                 waiting.append(path)
-    return sorted(files)
+    names = {path.name for path in but}
+    return sorted(file for file in files if file.name not in names or file.resolve() not in seen)
 
 
 @contextlib.contextmanager
@@ -53,7 +54,8 @@ def members_of(inputs: Sequence[PathLike], encoding: str, but: Sequence[Path] = 
     """The inputs' files in order. Tables are read twice, so pipes and packed files are copied meanwhile."""
     check_encoding(encoding)
     with TemporaryDirectory() as copies:
-        yield [member for path in inputs for member in _members(path, encoding, but, copies)]
+        members = (member for path in inputs for member in _members(path, encoding, but, copies))
+        yield list({member.file.location: member for member in members}.values())
 
 
 def _members(given: PathLike, encoding: str, but: Sequence[Path], copies: str) -> list[Member]:

@@ -28,6 +28,7 @@ class Column:
     aliases: tuple[str, ...] = ()
     kind: Literal["text", "integer", "number"] = "text"
     required: bool = True  # An optional column may be missing, and so may its cells; both give null.
+    option: str | None = None  # With which the user can name the column
 
     def is_named(self, cell: str) -> bool:
         return bool(self.places([cell]))
@@ -77,8 +78,8 @@ def find_layout(path: PathLike, columns: Sequence[Column], keep_empty: bool = Fa
                 f"this looks like data, but stands above the header on line {lines[at]}; move or remove it"
             )
             raise line_error(path, line, cause)
-    if cause := _ambiguity(header, rows[at + 1 :], columns):
-        raise line_error(path, lines[at], cause)
+    if ambiguity := _ambiguity(header, rows[at + 1 :], columns):
+        raise line_error(path, lines[at], ambiguity)
     below = chain([first.filter(pl.col("line") > lines[at])], batches)
     return Layout(below if keep_empty else map(_filled, below), positions, len(header), header)
 
@@ -141,10 +142,11 @@ def _looks_like_data(cells: list[str], positions: dict[str, int], columns: Seque
 def _ambiguity(header: list[str], rows: list[list[str]], columns: Sequence[Column]) -> str | None:
     """Why this header leaves open where a column is, if it does."""
     named = _places(header, columns)
-    for name, places in named.items():
-        if len(places) > 1:
+    for column in columns:
+        if len(places := named.get(column.name, [])) > 1:
             rivals = " and ".join(excerpt(header[place]) for place in places)
-            return f"the columns {rivals} may each be the {name}; head only one of them {name!r}"
+            advice = f"name one with {column.option}" if column.option else f"head one alone {column.name!r}"
+            return f"the columns {rivals} may each be the {column.name}; {advice}"
     missing = next((c.name for c in columns if c.kind != "text" and c.name not in named), None)
     for place, (heading, cell) in enumerate(zip(header, rows[0], strict=False) if missing and rows else ()):
         if [place] not in named.values() and _plain(heading) not in _ROW_NUMBERS and _NUMBER.fullmatch(cell):

@@ -54,6 +54,13 @@ def reject_surplus(path: PathLike, rows: pl.DataFrame, width: int, hint: str) ->
     reject(path, rows, surplus != "", "{} stands after the last column" + hint, surplus)
 
 
+def reject_numbers(path: PathLike, rows: pl.DataFrame, column: str) -> None:
+    """Where the last column is optional, a table that lacks another would be read with numbers for words."""
+    number = as_number(pl.col(column)).is_not_null()
+    cause = f"the {column} {{}} is a number, as most are; is a column missing before it?"
+    reject(path, rows.head(1000), number & (number.mean() > 0.5), cause, pl.col(column))
+
+
 def cell_at(position: int) -> pl.Expr:
     """A cell of each of a layout's rows, without white space around it; null if it is empty."""
     text = pl.col("cells").list.get(position, null_on_oob=True).str.strip_chars()

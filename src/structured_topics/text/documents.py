@@ -29,7 +29,7 @@ from structured_topics.files.streams import (
 )
 from structured_topics.files.tables import cell_at, reject_surplus
 from structured_topics.text.conllu import sentence_texts
-from structured_topics.text.file_types import TEXT_HEADINGS, Format, format_of
+from structured_topics.text.file_types import TEXT_HEADINGS, Format, format_of, text_column
 
 Paths = PathLike | Sequence[PathLike]
 Split = Literal["lines", "files"]
@@ -46,21 +46,20 @@ def read_documents(
     *,
     split: Split | None = None,
     with_line: bool = False,
+    but: Sequence[Path] = (),
 ) -> Iterator[pl.DataFrame]:
     """Read files, folders and archives. `column` and `id` name columns of the tables among them.
 
     Plain text is a document a line if it is one file named alone, and else a document a file, unless
-    `split` says which. `with_line` adds the `line` on which each document starts.
+    `split` says which. `with_line` adds the `line` on which each document starts. Folders leave
+    out the paths in `but`, such as an output.
     """
     inputs = _listed(paths)
-    with _opened(inputs, encoding) as members:
+    with _opened(inputs, encoding, but) as members:
         alone = len(members) == 1 and members[0].place is None
         by_line = split == "lines" if split else alone
         for frame in _documents(members, column, id, by_line, several_inputs=len(inputs) > 1):
-            if with_line:
-                yield frame.rename({"line": "line_"}, strict=False).rename({_LINE: "line"})
-            else:
-                yield frame.drop(_LINE)
+            yield _with_line(frame) if with_line else frame.drop(_LINE)
 
 
 def as_documents(
@@ -87,19 +86,21 @@ def as_documents(
     return _from_texts(chain(first, items))
 
 
-def running_texts(paths: Paths, column: str | None = None, encoding: str = "utf-8") -> Iterator[list[str]]:
+def running_texts(
+    paths: Paths, column: str | None = None, encoding: str = "utf-8", *, but: Sequence[Path] = ()
+) -> Iterator[list[str]]:
     """The texts alone, for work on sentences. Plain files come in blocks, as their lines may be wrapped."""
-    with _opened(_listed(paths), encoding) as members:
-        yield from batched_by_size(texts_of([member.file for member in members], column), len)
+    with _opened(_listed(paths), encoding, but) as members:
+        yield from batched_by_size(texts_of(_formats(members, column), column), len)
 
 
-def texts_of(files: Sequence[InputFile], column: str | None, format: Format | None = None) -> Iterator[str]:
-    """The running texts of files that are listed already, and whose format may be known."""
-    for file, found in _formats(files, column, None, format):
-        if found == "text":
+def texts_of(formats: Mapping[InputFile, Format], column: str | None, id: str | None = None) -> Iterator[str]:
+    """The running texts of files whose formats are known."""
+    for file, format in _with_columns(formats, column, id).items():
+        if format == "text":
             yield from ("\n".join(lines) for _, lines in read_blocks(file))
         else:
-            for frame in _rows(file, found, column, None):
+            for frame in _rows(file, format, column, id):
                 yield from frame["text"].drop_nulls().to_list()
 
 
@@ -127,6 +128,15 @@ def _is_undecodable(file: InputFile) -> bool:
     return False
 
 
+def read_records(file: InputFile, format: Format) -> Iterator[pl.DataFrame]:
+    """All columns of JSON Lines or Parquet, and each row's `line`."""
+    return map(_with_line, _json_lines(file) if format == "jsonl" else _parquet(file))
+
+
+def _with_line(frame: pl.DataFrame) -> pl.DataFrame:
+    return frame.rename({"line": "line_"}, strict=False).rename({_LINE: "line"})
+
+
 def _listed(paths: Paths) -> list[PathLike]:
     inputs = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
     if not inputs:
@@ -135,31 +145,33 @@ def _listed(paths: Paths) -> list[PathLike]:
 
 
 @contextlib.contextmanager
-def _opened(inputs: Sequence[PathLike], encoding: str) -> Iterator[list[Member]]:
-    with members_of(inputs, encoding) as members, listing_undecodable([member.file for member in members]):
+def _opened(inputs: Sequence[PathLike], encoding: str, but: Sequence[Path]) -> Iterator[list[Member]]:
+    with members_of(inputs, encoding, but) as members, listing_undecodable([m.file for m in members]):
         yield members
 
 
-def _formats(
-    files: Sequence[InputFile], column: str | None, id: str | None, forced: Format | None = None
-) -> list[tuple[InputFile, Format]]:
+def _formats(members: list[Member], column: str | None) -> dict[InputFile, Format]:
     """All are told first, so that a file that cannot be read is refused before any work."""
-    formats = [(file, forced or format_of(file, column)) for file in files]
-    if (column or id) and all(format in ("text", "conllu") for _, format in formats):
-        if column and len(files) == 1 and formats[0][1] == "text" and not forced:
-            return [(files[0], "table")]  # Its header may stand below a title.
-        raise InputError(f"{files[0]} is not a table, so there is no column {excerpt(column or id or '')}")
-    return formats
+    return {member.file: format_of(member.file, column) for member in members}
+
+
+def _with_columns(
+    formats: Mapping[InputFile, Format], column: str | None, id: str | None
+) -> Mapping[InputFile, Format]:
+    """If the user names a column, some file must have columns."""
+    name, first = column or id, next(iter(formats))
+    if not name or not set(formats.values()) <= {"text", "conllu"}:
+        return formats
+    if column and formats == {first: "text"} and find_layout(first, [Column(column)]).has_header:
+        return {first: "table"}  # Its header stands below a title.
+    raise InputError(f"{first} has no column {excerpt(name)}: it is not a table with such a header")
 
 
 def _documents(
     members: list[Member], column: str | None, id: str | None, by_line: bool, several_inputs: bool
 ) -> Iterator[pl.DataFrame]:
-    formats = _formats([member.file for member in members], column, id)
-    found = [
-        (file, format, *_name_and_folder(member, several_inputs))
-        for member, (file, format) in zip(members, formats, strict=True)
-    ]
+    formats = _with_columns(_formats(members, column), column, id)
+    found = [(m.file, formats[m.file], *_name_and_folder(m, several_inputs)) for m in members]
     unused = [] if any(folder for *_, folder in found) else ["folder"]
     schema = {"id": pl.String, "text": pl.String, _LINE: pl.Int64, "folder": pl.String}
     # A frame for each of many small files would cost more than reading them.
@@ -220,7 +232,7 @@ def _arranged(
 ) -> pl.DataFrame:
     """Put `id` and `text` first. Another column that is headed so gets an underscore."""
     headings = [heading for heading in frame.columns if heading != _LINE]
-    text = _heading(source, headings, column, "--column") if column else _text_heading(source, headings)
+    text = _text_heading(source, headings, column)
     key = (
         _heading(source, headings, id, "--id")
         if id
@@ -243,10 +255,6 @@ def _arranged(
     )
 
 
-def _text_column(column: str | None) -> Column:
-    return Column(column) if column else Column(TEXT_HEADINGS[0], TEXT_HEADINGS[1:])
-
-
 def _heading(source: str, headings: Sequence[str], wanted: str, option: str) -> str:
     places = Column(wanted).places(headings)
     if len(places) != 1:
@@ -254,8 +262,10 @@ def _heading(source: str, headings: Sequence[str], wanted: str, option: str) -> 
     return headings[places[0]]
 
 
-def _text_heading(source: str, headings: Sequence[str]) -> str:
-    found = [headings[place] for place in _text_column(None).places(headings)]
+def _text_heading(source: str, headings: Sequence[str], column: str | None) -> str:
+    if column:
+        return _heading(source, headings, column, "--column")
+    found = [headings[place] for place in text_column().places(headings)]
     if len(found) > 1:
         raise _no_column(
             source, headings, f"the columns {' and '.join(found)} may each be the text", "--column"
@@ -295,13 +305,10 @@ def _conllu(file: InputFile, name: str | None) -> Iterator[pl.DataFrame]:
 
 
 def _table(file: InputFile, column: str | None) -> Iterator[pl.DataFrame]:
-    layout = find_layout(file, [_text_column(column)], keep_empty=True)
+    layout = find_layout(file, [text_column(column)], keep_empty=True)
     if not layout.has_header:
-        for rows in layout.rows:
-            headings = rows["cells"][0].to_list()
-            _heading(str(file), headings, column, "--column") if column else _text_heading(
-                str(file), headings
-            )
+        for rows in layout.rows:  # There is none in an empty file.
+            _text_heading(str(file), rows["cells"][0].to_list(), column)
         return
     headings: list[str] = []
     for place, heading in enumerate(layout.header, start=1):
@@ -369,7 +376,7 @@ def _from_frame(table: Any, column: str | None, id: str | None) -> Iterator[pl.D
         headings = list(map(str, table.columns))
         if len(set(headings)) < len(headings):
             raise InputError(f"{source} has two columns of the same name")
-        text = _heading(source, headings, column, "column=") if column else _text_heading(source, headings)
+        text = _text_heading(source, headings, column)
         columns = zip(headings, (series for _, series in table.items()), strict=True)
         frame = pl.DataFrame(
             [_checked_texts(s.tolist()).alias(h) if h == text else _from_pandas(h, s) for h, s in columns]
@@ -380,7 +387,7 @@ def _from_frame(table: Any, column: str | None, id: str | None) -> Iterator[pl.D
 
 def _from_pandas(name: str, series: Any) -> pl.Series:
     try:
-        return pl.from_pandas(series).alias(name)
+        return pl.Series(name, series)
     except (TypeError, ValueError, OverflowError, NotImplementedError):  # Objects of several types
         return _strings(name, series.tolist())
 

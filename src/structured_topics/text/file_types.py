@@ -51,6 +51,10 @@ def format_of(path: PathLike, column: str | None = None) -> Format:
     return _BY_SUFFIX.get(suffix) or _by_lines(path, column)
 
 
+def text_column(column: str | None = None) -> Column:
+    return Column(column) if column else Column(TEXT_HEADINGS[0], TEXT_HEADINGS[1:], option="--column")
+
+
 def first_lines(path: PathLike) -> list[str]:
     _, block = next(read_blocks(path), (1, []))
     return list(islice((line for line in block if line.strip("\t ;,")), ROWS_IN_SAMPLE))
@@ -67,8 +71,7 @@ def _by_lines(path: PathLike, column: str | None) -> Format:
         return "conllu"
     # Prose has a space after its commas, and may start with the heading "Abstract".
     cells = re.split(r"\t|[,;|](?! )", first)
-    text = Column(column) if column else Column("text", TEXT_HEADINGS)
-    return "table" if (len(cells) > 1 or column) and text.places(cells) else "text"
+    return "table" if (len(cells) > 1 or column) and text_column(column).places(cells) else "text"
 
 
 def _is_json(line: str) -> bool:

@@ -14,8 +14,7 @@ from structured_topics.files.streams import PathLike
 from structured_topics.files.tables import Column, read_batches, read_table, reject
 from structured_topics.parallel import prefetched
 from structured_topics.progress import track
-from structured_topics.thesaurus.names import Names, spans_of
-from structured_topics.thesaurus.scanner import Items, scan
+from structured_topics.thesaurus.scanner import Items, Names, scan, spans_of
 from structured_topics.thesaurus.senses import has_sense_id, parse_senses, split_tags
 
 Kind = Literal["ddt", "edge list", "sense inventory", "plain thesaurus"]
@@ -29,7 +28,7 @@ LIST_COLUMNS = (
 EDGE_COLUMNS = (
     Column("source", ("from", "node1")),
     Column("target", ("to", "node2")),
-    Column("weight", ("value",), "number", required=False),
+    Column("weight", ("value", "score", "similarity", "sim", "strength", "count"), "number", required=False),
 )
 PAIR_COLUMNS = (
     Column("source", ("word", "word1", "word_i", "term", "term1")),
@@ -44,6 +43,7 @@ _SWALLOWED_WORD = r"\D:\S*(,|  ).*\pL|\n"
 _DOUBTFUL_WORD = r"\pL(,|  ).|.(,|  ) *\pL"
 _FORMS = {True: "word#sense:weight", False: "word:weight"}  # With sense ids, and without
 _MAX_WEIGHT = float(np.finfo(np.float32).max)
+_LEAST_WEIGHT = float(np.finfo(np.float32).smallest_subnormal)
 
 
 @dataclass(frozen=True)
@@ -129,12 +129,23 @@ def _broken(names: pl.Series, with_senses: bool) -> NDArray[np.bool_]:
     return names.to_frame("name").select(broken)["name"].to_numpy()
 
 
+def _are_senses(path: PathLike, pairs: pl.DataFrame) -> bool:
+    """Whether the nodes are written with sense ids. Among bare words, a few such as `issue#1` are words."""
+    source, target = pl.col("source"), pl.col("target")
+    if pairs.select(has_sense_id(source).sum() + has_sense_id(target).sum()).item() < pairs.height:
+        return False
+    bare = pl.when(~has_sense_id(source)).then(source).when(~has_sense_id(target)).then(target)
+    reject(path, pairs, bare.is_not_null(), "{} has no sense id, unlike the other nodes", bare)
+    return True
+
+
 def _read_pairs(path: PathLike) -> Lists:
     """A line a pair: the edges of a graph, or a plain thesaurus, which lists a pair under both its words."""
     declared = find_layout(path, EDGE_COLUMNS).has_header
     rows = read_table(path, EDGE_COLUMNS if declared else PAIR_COLUMNS)
     weight = pl.col("weight")
     reject(path, rows, ~weight.is_between(0, _MAX_WEIGHT), "the weight {} is negative or too large", weight)
+    reject(path, rows, (weight > 0) & (weight < _LEAST_WEIGHT), "the weight {} is too small to hold", weight)
     if rows["weight"].null_count() < rows.height:
         reject(path, rows, weight.is_null(), "the weight is missing")
 
@@ -143,7 +154,7 @@ def _read_pairs(path: PathLike) -> Lists:
     pairs = rows.select(number, weight.fill_null(1).cast(pl.Float32))
     reverse = pairs.select(source="target", target="source", weight="weight")
     two_way = 10 * pairs.join(reverse, on=["source", "target"], how="semi").height > pairs.height
-    of_senses = names.to_frame().select(has_sense_id(pl.col("name")).all()).item()
+    of_senses = _are_senses(path, rows)
 
     table = parse_senses(names) if of_senses else split_tags(names).with_columns(sense=pl.lit(None, pl.Int32))
     if two_way and not declared and not of_senses:

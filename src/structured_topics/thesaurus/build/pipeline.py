@@ -1,66 +1,113 @@
 """The whole build: input → similar words → senses → disambiguated neighbours → files."""
 
 import warnings
-from collections.abc import Sequence
-from dataclasses import dataclass
-from os import PathLike
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import polars as pl
 
+from structured_topics.bundle import BUILT_FILES
 from structured_topics.errors import InputError, InputWarning
-from structured_topics.files.streams import write_lines
+from structured_topics.files.outputs import RECORD, OutputFolder
+from structured_topics.files.streams import PathLike, read_lines, write_lines
+from structured_topics.files.tables import to_pandas
 from structured_topics.thesaurus.build.disambiguation import disambiguate
-from structured_topics.thesaurus.build.formats import list_files
+from structured_topics.thesaurus.build.formats import Inputs, open_inputs
 from structured_topics.thesaurus.build.ranking import ranked
 from structured_topics.thesaurus.build.senses import Inventory, induce_senses
-from structured_topics.thesaurus.build.settings import Settings, parse_settings
+from structured_topics.thesaurus.build.settings import Settings, parse_settings, refuse_idle
 from structured_topics.thesaurus.build.sources import Source, read_source
 from structured_topics.thesaurus.thesaurus import Thesaurus
 from structured_topics.thesaurus.write import write_thesaurus
 
-Location = str | PathLike[str]
+if TYPE_CHECKING:
+    import pandas as pd
 
-FILES = ("thesaurus.tsv.gz", "frequencies.tsv.gz", "isa.tsv.gz")
+HEADERS = {
+    BUILT_FILES["thesaurus"]: "word\tcid\tcluster",
+    BUILT_FILES["frequencies"]: "word\tcount",
+    BUILT_FILES["isa"]: "hyponym\thypernym\tcount",
+}
+FILES = tuple(BUILT_FILES.values())
 
 
 @dataclass(frozen=True)
 class Built:
     thesaurus: Thesaurus
     unresolved: int  # Listed neighbours that have no known senses, and so got sense 0
-    frequencies: pl.DataFrame | None  # word, count
-    isa: pl.DataFrame | None  # hyponym, hypernym, count
+
+    @cached_property
+    def frequencies(self) -> "pd.DataFrame | None":
+        """`word, count`"""
+        return to_pandas(self.tables[FILES[1]]) if FILES[1] in self.tables else None
+
+    @cached_property
+    def isa(self) -> "pd.DataFrame | None":
+        """`hyponym, hypernym, count`"""
+        return to_pandas(self.tables[FILES[2]]) if FILES[2] in self.tables else None
+
+    @property
+    def tables(self) -> dict[str, pl.DataFrame]:
+        """Those that the input gives, by the name of their file."""
+        companions = self.thesaurus.companions.items()
+        return {BUILT_FILES[name]: table for name, table in companions if isinstance(table, pl.DataFrame)}
 
 
-def build(inputs: Location | Sequence[Location], output_dir: Location, **settings: Any) -> Built:
+def build(inputs: Any, output_dir: PathLike | None = None, **settings: Any) -> Built:
     """Build a DDT from a corpus, word vectors, a plain thesaurus or a sense inventory.
 
-    Writes `thesaurus.tsv.gz` to the folder, and `frequencies.tsv.gz` and `isa.tsv.gz` where the input gives
-    them. The settings are the fields of `Settings`.
+    `inputs` is a path, several paths, or texts: a list of strings, a series or a frame. If a folder is given,
+    it gets `thesaurus.tsv.gz`, and `frequencies.tsv.gz` and `isa.tsv.gz` where the input gives them. The
+    settings are the fields of `Settings`.
     """
-    thesaurus, *tables = outputs = [Path(output_dir) / name for name in FILES]
-    built = build_for(inputs, outputs, parse_settings(settings))
-    write_thesaurus(built.thesaurus, thesaurus)
-    for table, path in zip((built.frequencies, built.isa), tables, strict=True):
-        if table is not None:
-            write_counts(table, path)
-        elif path.exists():
-            warnings.warn(
-                f"{path} is left from before, and is not from this input", InputWarning, stacklevel=2
-            )
+    chosen = parse_settings(settings)
+    path = None if output_dir is None else Path(output_dir)
+    with open_inputs(inputs, chosen, path) as found:
+        refuse_idle(settings, found.kind)
+        folder = _checked_folder(path, found) if path else None
+        source = read_source(found, chosen)
+    if isinstance(source.lists, Inventory):
+        refuse_idle(settings, "inventory")
+    built = complete(source, chosen)
+    if folder:
+        _save(built, folder)
     return built
 
 
-def build_for(inputs: Location | Sequence[Location], outputs: Sequence[Path], settings: Settings) -> Built:
-    """Build in memory what the caller will write to `outputs`."""
-    files = list_files([Path(path) for path in ([inputs] if isinstance(inputs, str | PathLike) else inputs)])
-    if not files:
-        raise InputError("build needs at least one input")
-    if both := {path.resolve() for path in files} & {path.resolve() for path in outputs}:
-        raise InputError(f"{min(both)} is both an input and an output; choose another output folder")
-    return complete(read_source(files, settings), settings)
+def _checked_folder(path: Path, inputs: Inputs) -> OutputFolder:
+    read = [*inputs.files, inputs.counts] if inputs.counts else inputs.files
+    folder = OutputFolder(path, "thesaurus", read, _of_first_release(path))
+    names = FILES if inputs.kind in ("text", "conllu") else FILES[:2] if inputs.counts else FILES[:1]
+    folder.check([*names, *folder.earlier_outputs()])
+    return folder
+
+
+def _of_first_release(folder: Path) -> list[str]:
+    """Version 0.1 kept no record. Its files have our header, and a gzip header unlike other programs'."""
+
+    def is_built(name: str) -> bool:
+        if not (folder / name).is_file():
+            return False
+        with (folder / name).open("rb") as stream:
+            start = stream.read(10)
+        no_name_time_or_system = start[:8] + start[9:] == b"\x1f\x8b\x08\0\0\0\0\0\xff"
+        return no_name_time_or_system and next(read_lines(folder / name), "") == HEADERS[name]
+
+    return list(filter(is_built, FILES)) if not (folder / RECORD).exists() and is_built(FILES[0]) else []
+
+
+def _save(built: Built, folder: OutputFolder) -> None:
+    with folder.replacing(outdated=folder.earlier_outputs()) as partial:
+        write_thesaurus(built.thesaurus, partial / FILES[0])
+        for name, table in built.tables.items():
+            write_counts(table, partial / name)
+    for name in FILES[1:]:
+        if name not in built.tables and (folder.path / name).exists():
+            message = f"{folder.path / name} is not from this build, but will be used with its thesaurus"
+            warnings.warn(message, InputWarning, stacklevel=3)
 
 
 def complete(source: Source, settings: Settings) -> Built:
@@ -80,7 +127,9 @@ def complete(source: Source, settings: Settings) -> Built:
         thesaurus = Thesaurus(
             thesaurus.table, ranked(thesaurus.neighbours, sizes.max_sense_size).sorted_indices()
         )
-    return Built(thesaurus, unresolved, source.frequencies, source.isa)
+    given = {"frequencies": source.frequencies, "isa": source.isa}
+    tables = {name: table for name, table in given.items() if table is not None}
+    return Built(replace(thesaurus, companions=tables), unresolved)
 
 
 def write_counts(table: pl.DataFrame, path: Path) -> None:

@@ -17,6 +17,8 @@ class Settings:
 
     format: str | None = None
     column: str | None = None
+    id: str | None = None
+    encoding: str = "utf-8"
     tags: tuple[str, ...] = NOUN_TAGS
     min_count: int = 25
     max_words: int = 110_000
@@ -28,6 +30,19 @@ class Settings:
     max_sense_size: int | None = None
     seed: int = 0
     threads: int | None = None
+
+
+_OF_INVENTORY = {"format", "encoding", "max_sense_size", "threads"}
+_OF_LISTS = _OF_INVENTORY | {"neighbours", "ego_edges", "min_sense_size", "seed"}
+_ALL = {field.name for field in fields(Settings)}
+_USED_BY = {
+    "text": ("text", _ALL),
+    "conllu": ("CoNLL-U", _ALL - {"column", "id"}),
+    "vectors": ("word vectors", _OF_LISTS | {"max_words"}),
+    "spacy": ("a spaCy pipeline", _OF_LISTS | {"max_words"}),
+    "thesaurus": ("a thesaurus", _OF_LISTS),
+    "inventory": ("a sense inventory, which has its senses already", _OF_INVENTORY),
+}
 
 
 @dataclass(frozen=True)
@@ -66,12 +81,19 @@ def parse_settings(given: dict[str, Any]) -> Settings:
     return Settings(**chosen)
 
 
+def refuse_idle(given: dict[str, Any], kind: str) -> None:
+    """A setting that this kind of input leaves without effect would only seem to work."""
+    title, used = _USED_BY[kind]
+    if idle := [name for name, value in given.items() if value is not None and name not in used]:
+        raise InputError(f"{idle[0]} (--{idle[0].replace('_', '-')}) has no effect on {title}; leave it out")
+
+
 def _wanted(name: str, value: Any) -> str | None:
     """What the setting takes, if this value is something else."""
     if name == "format":
         return None if value in FORMATS else f"one of {', '.join(FORMATS)}"
-    if name == "column":
-        return None if isinstance(value, str) else "the name of a column"
+    if name in ("column", "id", "encoding"):
+        return None if isinstance(value, str) else "a name"
     if name == "tags":
         fits = isinstance(value, list | tuple) and value and all(isinstance(tag, str) for tag in value)
         return None if fits else "a list of tags"

@@ -1,7 +1,7 @@
 """Bring each kind of input as far as a distributional thesaurus or a sense inventory."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -10,25 +10,26 @@ import numpy as np
 import polars as pl
 
 from structured_topics.errors import InputError, InputWarning
+from structured_topics.files.streams import PathLike, batched_by_size
 from structured_topics.graph.csr import Graph, from_edges
 from structured_topics.progress import track
 from structured_topics.text.conllu import parsed_batches
+from structured_topics.text.tagger import tag
 from structured_topics.thesaurus.build.contexts import contexts
 from structured_topics.thesaurus.build.corpus import Corpus, encode
 from structured_topics.thesaurus.build.entries import choose_entries
-from structured_topics.thesaurus.build.formats import detect
+from structured_topics.thesaurus.build.formats import Inputs
 from structured_topics.thesaurus.build.hearst import isa_pairs
 from structured_topics.thesaurus.build.ranking import ranked
 from structured_topics.thesaurus.build.senses import Inventory, gather
 from structured_topics.thesaurus.build.settings import OF_THESIS, Neighbourhood, Settings, of_corpus
 from structured_topics.thesaurus.build.similarity import salient_features, similar_by_features
-from structured_topics.thesaurus.build.texts import tagged_batches
 from structured_topics.thesaurus.build.vectors import (
     Vectors,
+    file_vectors,
     most_frequent,
     similar_by_cosine,
     spacy_vectors,
-    text_vectors,
 )
 from structured_topics.thesaurus.frequencies import read_frequencies
 from structured_topics.thesaurus.lists import read_lists
@@ -47,39 +48,21 @@ class Source:
     defaults: Neighbourhood = OF_THESIS
 
 
-def read_source(files: Sequence[Path], settings: Settings) -> Source:
-    formats = _formats(files, settings)
-    kinds = sorted(formats.values(), key=lambda kind: kind == "counts")
-    if set(kinds) <= {"text", "table"}:
-        return _from_corpus(_tagged(formats, settings), settings)
-    if set(kinds) == {"conllu"}:
-        batches = chain.from_iterable(map(parsed_batches, formats))
+def read_source(inputs: Inputs, settings: Settings) -> Source:
+    if inputs.kind == "text":
+        return _from_corpus(_tagged(inputs.texts), settings)
+    if inputs.kind == "conllu":
+        batches = chain.from_iterable(map(parsed_batches, inputs.files))
         return _from_corpus(encode(track(batches, "Reading batches of CoNLL-U")), settings)
-
-    paths = {kind: path for path, kind in formats.items()}
-    if kinds[0] not in ("thesaurus", "vectors", "spacy") or kinds[1:] not in ([], ["counts"]):
-        found = ", ".join(f"{path} is {kind}" for kind, path in paths.items())
-        raise InputError(
-            "give the files of one corpus, or else one thesaurus or set of vectors, with or without counts. "
-            f"Here {found}; if that is wrong, set --format"
-        )
-    frequencies = read_frequencies(paths["counts"]) if "counts" in paths else None
-    if "thesaurus" in paths:
-        return Source(*_from_lists(paths["thesaurus"], settings), frequencies)
-    vectors = spacy_vectors(paths["spacy"]) if "spacy" in paths else text_vectors(paths["vectors"])
+    path, frequencies = inputs.files[0], read_frequencies(inputs.counts) if inputs.counts else None
+    if inputs.kind == "thesaurus":
+        return Source(*_from_lists(path, settings), frequencies)
+    vectors = spacy_vectors(Path(path)) if inputs.kind == "spacy" else file_vectors(path)
     return Source(*_from_vectors(vectors, settings), frequencies)
 
 
-def _formats(files: Sequence[Path], settings: Settings) -> dict[Path, str]:
-    forced = settings.format or ("table" if settings.column else None)
-    if forced is None:
-        return {path: detect(path) for path in files}
-    may_have_counts = len(files) > 1 and forced not in ("text", "table", "conllu")
-    return {path: "counts" if may_have_counts and detect(path) == "counts" else forced for path in files}
-
-
-def _tagged(formats: dict[Path, str], settings: Settings) -> Corpus:
-    corpus = encode(track(tagged_batches(formats, settings.column), "Tagging batches of text"))
+def _tagged(texts: Iterable[str]) -> Corpus:
+    corpus = encode(track(map(tag, batched_by_size(texts, len)), "Tagging batches of text"))
     if not _is_english(corpus):
         message = "this is not English prose, so its tags will be poor; give other languages as CoNLL-U"
         warnings.warn(message, InputWarning, stacklevel=2)
@@ -117,7 +100,7 @@ def _from_vectors(vectors: Vectors, settings: Settings) -> tuple[pl.DataFrame, G
     return split_tags(pl.Series(words)), similar
 
 
-def _from_lists(path: Path, settings: Settings) -> tuple[pl.DataFrame, Graph | Inventory]:
+def _from_lists(path: PathLike, settings: Settings) -> tuple[pl.DataFrame, Graph | Inventory]:
     lists = read_lists(path)
     if lists.kind == "ddt" or (lists.kind == "edge list" and (lists.names["sense"] > 0).any()):
         raise InputError(

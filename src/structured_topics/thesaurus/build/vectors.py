@@ -1,5 +1,6 @@
-"""Similar words from word vectors: word2vec or GloVe text, or a spaCy pipeline."""
+"""Similar words from word vectors: word2vec's text or binary format, GloVe, or a spaCy pipeline."""
 
+import re
 import warnings
 from collections.abc import Iterator
 from itertools import islice
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from structured_topics.errors import InputError, InputWarning, excerpt, line_error
-from structured_topics.files.streams import read_lines
+from structured_topics.files.streams import BLOCK_BYTES, PathLike, opened, read_lines, suffix_of
 from structured_topics.graph.csr import Graph
 from structured_topics.graph.kernels import kernel
 from structured_topics.thesaurus.build.ranking import offer, rank_rows
@@ -18,7 +19,41 @@ from structured_topics.thesaurus.build.ranking import offer, rank_rows
 Vectors = Iterator[tuple[str, NDArray[np.float32]]]  # From the most frequent word down
 
 
-def text_vectors(path: Path) -> Vectors:
+def is_binary(path: PathLike) -> bool:
+    """Whether word2vec's line of `words dimensions` stands above something other than text."""
+    with opened(path) as stream:
+        start = stream.read(4096)
+    if not re.match(rb"\d{1,10} \d{1,6} *\r?\n(?![^ \n]*( [-+.\deE]*)+\r?(\n|\Z))", start):
+        return False
+    return suffix_of(path) == ".bin" or re.search(rb"[\x00-\x08\x0e-\x1f]", start) is not None
+
+
+def file_vectors(path: PathLike) -> Vectors:
+    return _binary_vectors(path) if is_binary(path) else _text_vectors(path)
+
+
+def _binary_vectors(path: PathLike) -> Vectors:
+    """Each word, a space and its little-endian floats. Some programs add a line break."""
+    with opened(path) as stream:
+        promised, size = map(int, stream.readline().split())
+        entry = re.compile(rb"\n?([^ ]{0,1000}) (.{%d})" % (4 * size), re.DOTALL)
+        block, end = b"", 0
+        for read in range(promised):
+            if not (found := entry.match(block, end)):
+                block = block[end:] + stream.read(BLOCK_BYTES + 4 * size)
+                found = entry.match(block)
+            if not found:
+                raise _miscounted(path, promised, read)
+            # word2vec cuts a long word off, even in the middle of a character.
+            word, vector, end = found[1].decode(errors="ignore"), np.frombuffer(found[2], "<f4"), found.end()
+            if not np.isfinite(vector).all() or re.search(r"[\t\n\0]", word):
+                raise InputError(f"{path}: entry {read + 1:,} is not a word and {size} finite numbers")
+            yield word, vector
+        if (block[end:] + stream.read(2)).strip():
+            raise InputError(f"{path}: more follows the {promised:,} words that the first line promises")
+
+
+def _text_vectors(path: PathLike) -> Vectors:
     """A word and its numbers on each line, under word2vec's line of `words dimensions` or not."""
     promised, size, read = None, 0, 0
     for number, line in enumerate(read_lines(path), start=1):
@@ -28,14 +63,24 @@ def text_vectors(path: Path) -> Vectors:
             promised, size = map(int, cells)
             continue
         size = size or len(cells) - 1
-        # A few of GloVe's words hold spaces, so the numbers are counted from the right.
+        # Published keys hold spaces (`Route 66`) or nothing else, so numbers are counted from the right.
         words, vector = cells[:-size], _numbers(cells[-size:])
-        if not words or vector is None or (len(words) > 1 and _numbers(words[-1:]) is not None):
+        # A key's last part may instead be a number too many, unless the first two lines agree on the size.
+        surplus = len(words) > 1 and not (promised and read) and _is_written_like(words[-1], cells[-size])
+        if vector is None or len(vector) != size or surplus or not (words or line[0].isspace()):
             raise line_error(path, number, f"{excerpt(line)} is not a word and {size} finite numbers")
         read += 1
         yield " ".join(words), vector
-    if promised not in (None, read):
-        raise InputError(f"{path}: the first line promises {promised:,} words, but there are {read:,}")
+    if promised is not None and promised != read:
+        raise _miscounted(path, promised, read)
+
+
+def _is_written_like(cell: str, number: str) -> bool:
+    return _numbers([cell]) is not None and ("." in cell) == ("." in number)
+
+
+def _miscounted(path: PathLike, promised: int, read: int) -> InputError:
+    return InputError(f"{path}: the first line promises {promised:,} words, but there are {read:,}")
 
 
 def _numbers(cells: list[str]) -> NDArray[np.float32] | None:
