@@ -1,11 +1,11 @@
 import networkx as nx
 import polars as pl
 import pytest
+from structured_topics.thesaurus.statistics import statistics
 
 import structured_topics as st
 from structured_topics.errors import InputWarning
 from structured_topics.thesaurus.filter import connected, frequent, nouns
-from structured_topics.thesaurus.statistics import statistics
 
 
 def path_of(*names):

@@ -1,6 +1,7 @@
 import gzip
 import random
 import re
+from pathlib import Path
 
 import networkx as nx
 import numpy as np
@@ -9,6 +10,7 @@ import pytest
 import structured_topics as st
 from structured_topics.errors import InputWarning
 from structured_topics.files import streams
+from structured_topics.thesaurus.frequencies import read_frequencies
 from structured_topics.thesaurus.lists import read_lists
 from structured_topics.thesaurus.write import write_thesaurus
 
@@ -168,3 +170,30 @@ def test_real_ddts_agree_with_plain_splitting(data, name):
         for pair, w in found.items()
     }
     assert named == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "reader", "message"),
+    [
+        ("edges-with-distance.tsv", st.read_thesaurus, "line 1: the numbers under 'distance'"),
+        (
+            "edges-one-without-id.tsv",
+            st.read_thesaurus,
+            "line 3: 'd#NN' has no sense id",
+        ),
+        (
+            "counts-n-and-freq.tsv",
+            read_frequencies,
+            "line 1: the columns 'n' and 'freq' may each be",
+        ),
+    ],
+)
+def test_what_could_be_read_in_two_ways_is_refused(name, reader, message):
+    with pytest.raises(st.InputError, match=message):
+        reader(Path(__file__).parents[1] / "cases" / name)
+
+
+def test_a_weight_that_would_vanish_is_refused(tmp_path):
+    (tmp_path / "edges").write_text("source,target,score\na,b,1\nb,c,1e-60\n")
+    with pytest.raises(st.InputError, match="line 3: the weight '1e-60' is too small"):
+        st.read_thesaurus(tmp_path / "edges")

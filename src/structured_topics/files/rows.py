@@ -93,11 +93,15 @@ def _frame(numbers: Iterable[int], lines: Iterable[str]) -> pl.DataFrame:
 def _has_quoted_cells(blocks: Iterable[list[str]], separator: str) -> bool:
     """Whether quotes wrap cells, as spreadsheets write them, or are just characters, as in a corpus.
 
-    They wrap cells if every quote in these blocks of lines belongs to a quoted cell.
+    They wrap cells if every quote in these blocks of lines belongs to a quoted cell. But two stray quotes
+    must not swallow the rows between them, so a cell that could be rows counts only beside one that cannot.
     """
     if separator in ALWAYS_QUOTED:
         return True
-    sound = re.compile(f'(?:[^"]++|{_quoted_cell(separator)})*+')
+    bound = re.escape(separator) + "\n"
+    cell = re.compile(f'(?<=[{bound}])"({_TEXT})"(?=([{bound}]))')
+    sound = re.compile(f'(?:[^"]++|(?<=[{bound}])"{_TEXT}"(?=[{bound}]))*+')
+    could_be_rows = set[bool]()
     rest = "\n"  # The character before a cell that the last block left open, and that cell
     for lines in blocks:
         text = rest + "\n".join(lines) + "\n"
@@ -106,19 +110,12 @@ def _has_quoted_cells(blocks: Iterable[list[str]], separator: str) -> bool:
         is_open = rest[0] in separator + "\n" and re.fullmatch(f'"{_TEXT}', rest[1:])
         if rest != "\n" and (not is_open or len(rest) > MAX_LINE_BYTES):
             return False
-    return rest == "\n"
-
-
-def _quoted_cell(separator: str) -> str:
-    """Two stray quotes must not swallow the rows between them, which have both separators and line breaks.
-
-    So a cell may hold both only if one of its later lines has no separator, and thus is no row.
-    """
-    between = re.escape(separator)
-    bound = between + "\n"
-    without_separators, without_breaks = (f'(?:[^"{barred}]++|"")*+' for barred in (between, "\n"))
-    prose = f'(?=(?:[^"]|"")*?\n(?:[^"{bound}]|"")*+"?\n){_TEXT}'
-    return f'(?<=[{bound}])"(?:{without_separators}|{without_breaks}|{prose})"(?=[{bound}])'
+        for content, after in cell.findall(text, 0, end) if False not in could_be_rows else ():
+            if "\n" in content or '""' in content:
+                later_lines = (content + after.strip("\n")).split("\n")[1:]
+                is_split = separator in content and all(separator in line for line in later_lines)
+                could_be_rows.add(is_split and '""' not in content)
+    return rest == "\n" and could_be_rows != {True}
 
 
 def _sheet_rows(path: PathLike) -> Iterator[tuple[int, list[str]]]:
