@@ -118,6 +118,12 @@ def test_inducing_again_removes_old_diagrams_and_keeps_other_files(tmp_path, com
         command("wsi", "induce", out / "assignments.tsv", "-o", out)
 
 
+def test_an_output_inside_the_corpus_is_no_part_of_it(tmp_path, command):
+    (tmp_path / "a.txt").write_text("The bank shut.")
+    for _ in range(2):
+        assert "1 contexts" in command("wsi", "induce", tmp_path, "--word", "bank", "-o", tmp_path / "out")
+
+
 def test_semeval_files_are_no_corpus(tmp_path, command, semeval):
     with pytest.raises(InputError, match="names its own words"):
         command("wsi", "induce", semeval, "--word", "bank", "-o", tmp_path)

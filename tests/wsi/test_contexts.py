@@ -1,9 +1,12 @@
 import shutil
+from functools import partial
+from pathlib import Path
 
+import polars as pl
 import pytest
 
 from structured_topics.errors import InputError, InputWarning
-from structured_topics.wsi.contexts import contexts_of, find_contexts, read_contexts
+from structured_topics.wsi.contexts import contexts_of, find_contexts, read_contexts, read_words
 from structured_topics.wsi.targets import tagged_words
 
 
@@ -100,6 +103,97 @@ def test_a_corpus_gives_the_sentences_that_hold_a_form_in_the_right_class(tmp_pa
         ("bank.n.1", "The banks (two) shut."),
         ("hot_dog.n.1", "A banker ate hot dogs."),
     ]
+
+
+DOCUMENTS = [
+    {"key": "a7", "story": "The café by the bank shut. Banks fail."},
+    {"key": "b", "story": "A bank."},
+]
+
+
+def saved_as(path, rows):
+    frame = pl.DataFrame(rows)
+    {".csv": frame.write_csv, ".jsonl": frame.write_ndjson, ".parquet": frame.write_parquet}[path.suffix](
+        path
+    )
+    return path
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.jsonl", "a.parquet"])
+def test_a_corpus_in_any_table_names_contexts_after_their_documents(tmp_path, name):
+    path = saved_as(tmp_path / name, DOCUMENTS)
+    assert find_contexts([path], ["bank"], "story", "key").select("id", "sentence").rows() == [
+        ("a7.1", "The café by the bank shut."),
+        ("a7.2", "Banks fail."),
+        ("b.1", "A bank."),
+    ]
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.jsonl", "a.parquet"])
+def test_contexts_under_other_headings(tmp_path, name):
+    path = saved_as(tmp_path / name, [{"Word": "bank", "text": "no", "line": "A bank.", "key": 7}])
+    assert read_contexts(path, column="line", id="key").rows() == [("bank", "7", "", "A bank.", "")]
+    assert read_contexts(path).rows() == [("bank", "bank.1", "", "no", "")]
+    for heading in ("column", "id"):
+        with pytest.raises(InputError, match="'absent'"):
+            read_contexts(path, **{heading: "absent"})
+
+
+def test_an_archive_in_another_encoding(tmp_path):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in/a.tsv").write_text("word\ttext\nbank\tA café by a bank.\n", encoding="cp1252")
+    archive = shutil.make_archive(tmp_path / "in", "zip", tmp_path / "in")
+    for read in (partial(read_contexts, archive), partial(find_contexts, [archive], ["bank"])):
+        assert read(encoding="cp1252")["sentence"].to_list() == ["A café by a bank."]
+        with pytest.raises(InputError, match="--encoding"):
+            read()
+
+
+def test_a_treebank_is_a_corpus_of_its_sentences(tmp_path):
+    words = (f"{n}\t{word}\t{word}\tX\t_\t_\t0\tdep\t_\t_\n" for n, word in enumerate(["Banks", "fail"], 1))
+    (tmp_path / "a.conllu").write_text("# text = Banks fail\n" + "".join(words))
+    assert find_contexts([tmp_path / "a.conllu"], ["bank"])["sentence"].to_list() == ["Banks fail"]
+    with pytest.raises(InputError, match="If this is a corpus"):
+        read_contexts(tmp_path / "a.conllu")
+
+
+def test_options_for_tables_are_refused_with_xml(semeval):
+    with pytest.raises(InputError, match="is XML, to which --column"):
+        read_contexts(semeval / "test_data", column="text")
+
+
+def test_a_phrase_does_not_match_across_documents(tmp_path):
+    texts = ["the day was hot", "dogs bark", "one hot dog"]
+    path = saved_as(tmp_path / "a.csv", {"text": texts})
+    assert find_contexts([path], ["hot dog"])["sentence"].to_list() == texts[2:]
+    with pytest.warns(InputWarning, match="no form of their word.*: 2"):
+        tagged_words(contexts_of("hot dog", texts))
+
+
+@pytest.mark.parametrize("word", ["C#", "AT&T", "Crohn's disease"])
+def test_a_word_is_cut_as_its_contexts_are(tmp_path, word):
+    path = saved_as(tmp_path / "a.csv", {"text": [f"We wrote of {word} today.", "We wrote of C at T."]})
+    assert find_contexts([path], [word])["sentence"].to_list() == [f"We wrote of {word} today."]
+
+
+def test_forms_are_found_in_another_language(tmp_path):
+    texts = ["Sie ging mit dem Hund in den Park.", "Er ist nicht zu Hause."]
+    found = find_contexts([saved_as(tmp_path / "a.csv", {"text": texts})], ["gehen.v"])
+    [tagged] = tagged_words(found)
+    assert [token["token"] for token in tagged["tokens"].item() if token["offset"] == 0] == ["ging"]
+
+
+def test_a_list_of_words_may_hold_a_heading(tmp_path):
+    case = Path(__file__).parents[1] / "cases/words-with-target.txt"
+    assert read_words(case) == ["bank", "plant", "bass", "target", "crane"]
+    (tmp_path / "words.txt").write_text("target\nhot dog\nword\n")
+    assert read_words(tmp_path / "words.txt") == ["target", "hot dog", "word"]
+
+
+def test_missing_texts_keep_their_rows():
+    assert contexts_of("bank", [None, "A bank.", float("nan")])["sentence"].to_list() == ["", "A bank.", ""]
+    with pytest.raises(InputError, match="a word is empty"):
+        contexts_of(" ", ["A bank."])
 
 
 @pytest.mark.parametrize(

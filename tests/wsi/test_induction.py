@@ -99,7 +99,7 @@ def test_the_key_keeps_the_order_of_the_contexts_and_words_do_not_affect_each_ot
 def test_mistakes_are_named(bank):
     with pytest.raises(InputError, match="no senses of 'bank'; its words are 'bank"):
         induce(bank)[0].assign(contexts_of("bank", ["A bank."]))
-    with pytest.warns(InputWarning, match="training data has none of the words"):
+    with pytest.raises(InputError, match="training data has none of the words"):
         induce(bank, contexts_of("bank", ["A bank."]))
     for setting in ({"method": "lda"}, {"topics": 1}, {"senses": 0}, {"seed": 2**32}):
         with pytest.raises(InputError, match=f"{next(iter(setting))} must be"):

@@ -1,6 +1,7 @@
 """`wsi`: induce word senses, assign them to new contexts, and score keys."""
 
 import json
+from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import asdict
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from structured_topics.cli.models import Seed
+from structured_topics.cli.options import ColumnOption, EncodingOption, IdOption
 from structured_topics.errors import InputError
 
 if TYPE_CHECKING:
@@ -31,7 +33,6 @@ Word = Annotated[
 Words = Annotated[
     Path | None, typer.Option("--words", metavar="FILE", help="A list of such words, one a line.")
 ]
-TextColumn = Annotated[str | None, typer.Option(help="The column of text, if the corpus is a table.")]
 
 
 @app.command()
@@ -40,7 +41,9 @@ def induce(
     output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to write.")],
     word: Word = None,
     words: Words = None,
-    column: TextColumn = None,
+    column: ColumnOption = None,
+    id: IdOption = None,
+    encoding: EncodingOption = "utf-8",
     train: Annotated[
         list[Path] | None, typer.Option(metavar="INPUT", help="Other contexts to learn the topics from.")
     ] = None,
@@ -59,11 +62,13 @@ def induce(
 
     settings = model.Settings(method, topics, senses, seed)
     train = train or [path for folder in inputs for path in Task(folder).training]
-    folder = output_folder(output, _files([*inputs, *train, words]))
+    folder = output_folder(output, _files([*inputs, *train, words], but=[output]))
     folder.check(file_names([]))
-    contexts = _contexts(inputs, word, words, column)
+    contexts = _contexts(inputs, word, words, column, id, encoding, but=[output])
     folder.check(file_names(contexts["word"].unique()))
-    induced, key = model.induce(contexts, read_contexts(*train) if train else None, **asdict(settings))
+    heading = None if word or words else column  # A corpus's column is not that of a table of contexts.
+    training = read_contexts(*train, column=heading, encoding=encoding) if train else None
+    induced, key = model.induce(contexts, training, **asdict(settings))
     write_folder(induced, key, contexts, folder)
     print(
         f"{listing(induced)}\n\n{output / KEY}: {key.height:,} contexts in {key['sense'].n_unique():,} senses"
@@ -84,7 +89,9 @@ def assign(
     ] = None,
     word: Word = None,
     words: Words = None,
-    column: TextColumn = None,
+    column: ColumnOption = None,
+    id: IdOption = None,
+    encoding: EncodingOption = "utf-8",
 ) -> None:
     """Give new contexts the senses of a saved model."""
     from structured_topics.files.outputs import output_file
@@ -100,7 +107,7 @@ def assign(
     with ExitStack() as outputs:
         key_file = output and outputs.enter_context(output_file(output, "key", read))
         table_file = table and outputs.enter_context(output_file(table, "assignments", read))
-        contexts = _contexts(inputs, word, words, column)
+        contexts = _contexts(inputs, word, words, column, id, encoding)
         key = senses.assign(contexts)
         if table_file:
             write_table(assignment_table(key, contexts), table_file)
@@ -132,23 +139,28 @@ def score(
             print(f"{name:5}  {shares}  {part.clusters:8.1f}  {part.words:5}")
 
 
-def _files(paths: list[Path | None]) -> list[Path]:
-    from structured_topics.files.streams import visible_files
+def _files(paths: list[Path | None], but: Sequence[Path] = ()) -> list[Path]:
+    from structured_topics.files.folders import files_below
 
-    return [file for path in paths if path for file in (visible_files(path) if path.is_dir() else [path])]
+    return [file for path in paths if path for file in (files_below(path, but) if path.is_dir() else [path])]
 
 
 def _contexts(
-    inputs: list[Path], word: list[str] | None, words: Path | None, column: str | None
+    inputs: list[Path],
+    word: list[str] | None,
+    words: Path | None,
+    column: str | None,
+    id: str | None,
+    encoding: str,
+    but: Sequence[Path] = (),
 ) -> "pl.DataFrame":
     from structured_topics.wsi.contexts import find_contexts, read_contexts, read_words
-    from structured_topics.wsi.semeval import Task, holds_xml
+    from structured_topics.wsi.semeval import Task, is_xml
 
-    targets = [*(word or []), *(read_words(words) if words else [])]
+    targets = [*(word or []), *(read_words(words, encoding) if words else [])]
     if not targets:
-        if column:
-            raise InputError("--column is for a corpus; name the words to look for with --word or --words")
-        return read_contexts(*(Task(path).test if Task(path).is_present else path for path in inputs))
-    if xml := [path for path in inputs if Task(path).is_present or (path.is_file() and holds_xml(path))]:
+        paths = (Task(path).test if Task(path).is_present else path for path in inputs)
+        return read_contexts(*paths, column=column, id=id, encoding=encoding)
+    if xml := [path for path in inputs if Task(path).is_present or is_xml(path)]:
         raise InputError(f"{xml[0]} names its own words; --word and --words are for a corpus")
-    return find_contexts(inputs, targets, column)
+    return find_contexts(inputs, targets, column, id, encoding, but=but)

@@ -1,13 +1,12 @@
 """Induce the senses of some words, and assign them to new contexts."""
 
-import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 import polars as pl
 
-from structured_topics.errors import InputError, InputWarning, excerpt
+from structured_topics.errors import InputError, excerpt
 from structured_topics.progress import track
 from structured_topics.wsi.lda import Topics, train_topics
 from structured_topics.wsi.scores import as_key
@@ -60,9 +59,7 @@ def induce(
     """
     chosen = Settings(**settings)
     if training is not None and not training["word"].is_in(contexts["word"].implode()).any():
-        warnings.warn(
-            "the training data has none of the words, so it is not used", InputWarning, stacklevel=2
-        )
+        raise InputError("the training data has none of the words; write them alike in both, as in bank.n")
     words = (
         (own, train_topics(training_documents(own, training).to_list(), chosen.topics, chosen.seed))
         for own in track(tagged_words(contexts), "Inducing senses", contexts["word"].n_unique())

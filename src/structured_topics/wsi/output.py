@@ -1,15 +1,17 @@
 """The folder that an induction leaves."""
 
+import contextlib
 import hashlib
 import textwrap
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import quote
 
 import polars as pl
 
 from structured_topics.errors import InputError
-from structured_topics.files.outputs import RECORD, OutputFolder
+from structured_topics.files.outputs import OutputFolder
 from structured_topics.files.streams import PathLike
 from structured_topics.files.tables import write_table
 from structured_topics.wsi.model import SenseModel
@@ -24,12 +26,11 @@ LONGEST_STEM = 200  # File systems allow a name 255 bytes.
 
 def output_folder(path: Path, inputs: Collection[PathLike]) -> OutputFolder:
     """Version 0.1 kept no record of what it wrote, so the model in such a folder vouches for its files."""
-    if (path / RECORD).exists():
-        return OutputFolder(path, KIND, inputs)
-    try:
-        return OutputFolder(path, KIND, inputs, file_names(load_model(path / MODEL).words))
-    except (InputError, OSError):
-        return OutputFolder(path, KIND, inputs)
+    folder = OutputFolder(path, KIND, inputs)
+    if not folder.has_record:
+        with contextlib.suppress(InputError, OSError):
+            return replace(folder, recognised=file_names(load_model(path / MODEL).words))
+    return folder
 
 
 def file_names(words: Iterable[str]) -> list[str]:

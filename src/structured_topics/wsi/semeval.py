@@ -1,18 +1,15 @@
 """The files of SemEval-2010 task 14, packed or unpacked: XML with a file a word and an element a context."""
 
-import lzma
 import re
-import tarfile
-import zlib
-from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path, PurePath
-from typing import IO
+from pathlib import Path
 from xml.parsers import expat
 
 from structured_topics.errors import InputError, line_error
+from structured_topics.files.folders import members_of
+from structured_topics.files.streams import PathLike, opened, suffix_of
 
-ARCHIVES = (".tar", ".tar.xz", ".tar.gz", ".tgz", ".tar.bz2")
+ARCHIVES = (".tar", ".tar.xz", ".tar.gz", ".tgz", ".tar.bz2", ".zip")
 GOLD_KEYS = ("gold.key", "all.key")  # The second is the organisers' name.
 
 ROOT = re.compile(r"(.+)\.(?:train|test)")
@@ -52,57 +49,28 @@ class Task:
         return next((path for path in paths if path.exists()), None)
 
 
-def holds_xml(path: Path) -> bool:
-    return path.is_dir() or path.name.lower().endswith((".xml", *ARCHIVES))
-
-
-def xml_files(path: Path) -> Iterator[list[Row]]:
-    """The contexts of an XML file, or of each one in a folder or a tar archive."""
-    files = _packed(path) if path.name.lower().endswith(ARCHIVES) else _unpacked(path)
-    if (first := next(files, None)) is None:
-        raise InputError(f"{path}: found no .xml file in it")
-    yield first
-    yield from files
+def is_xml(file: PathLike) -> bool:
+    return suffix_of(file) == ".xml"
 
 
 def words_of(path: Path, wanted: list[str] | None) -> list[str]:
     """The words that have contexts at a path: all, or those wanted."""
-    present = {rows[0][0] for rows in xml_files(path)}
+    with members_of([path], "utf-8") as members:
+        present = {read_xml(member.file)[0][0] for member in members if is_xml(member.file)}
+    if not present:
+        raise InputError(f"{path}: found no .xml file in it")
     if absent := sorted(set(wanted or []) - present):
         raise InputError(f"{path} has no word {absent[0]!r}; words are written as {min(present)!r}")
     return sorted(set(wanted or present))
 
 
-def _unpacked(path: Path) -> Iterator[list[Row]]:
-    for file in sorted(filter(_is_xml, path.rglob("*"))) if path.is_dir() else [path]:
-        with file.open("rb") as stream:
-            yield read_xml(stream, str(file))
-
-
-def _packed(path: Path) -> Iterator[list[Row]]:
-    """Members are read in memory, so their names never reach the file system."""
-    try:
-        with tarfile.open(path) as archive:
-            for member in archive:
-                if (
-                    member.isfile()
-                    and _is_xml(PurePath(member.name))
-                    and (stream := archive.extractfile(member))
-                ):
-                    yield read_xml(stream, f"{path}: {member.name}")
-    except (tarfile.TarError, EOFError, lzma.LZMAError, zlib.error) as error:
-        raise InputError(f"{path}: this is not a tar archive, or it is truncated or damaged") from error
-
-
-def _is_xml(path: PurePath) -> bool:
-    return path.suffix.lower() == ".xml" and not path.name.startswith(".")  # macOS adds ._NAME.xml.
-
-
-def read_xml(stream: IO[bytes], name: str) -> list[Row]:
+def read_xml(file: PathLike) -> list[Row]:
     """The contexts of one file. Where no sentence is marked, a whole context counts as the sentence."""
-    reader = _Reader(name)
+    name, reader = str(file), _Reader(str(file))
+    with opened(file) as stream:
+        content = stream.read()
     try:
-        reader.parser.ParseFile(stream)
+        reader.parser.Parse(content, True)
     except expat.ExpatError as error:
         raise line_error(name, error.lineno, f"broken XML: {expat.ErrorString(error.code)}") from error
     except (LookupError, ValueError) as error:

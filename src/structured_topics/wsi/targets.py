@@ -1,19 +1,22 @@
 """Find a target word in any of its forms, and see the tokens of its contexts from there."""
 
-import re
 import warnings
 from dataclasses import dataclass
+from functools import cached_property
 
 import polars as pl
 
 from structured_topics.errors import InputWarning, excerpt
-from structured_topics.text.tagger import tag
-from structured_topics.text.words import NOUNS, lemma
+from structured_topics.text.languages import guess_language
+from structured_topics.text.lemmas import lemma, lemmas
+from structured_topics.text.tagger import NOUNS, tag
+from structured_topics.text.tokens import tokenize
 
 PARTS = ("before", "sentence", "after")  # Of a context
 TAGS_OF_CLASS = {"n": NOUNS, "v": ("VB",), "a": ("JJ",), "r": ("RB",)}
-SPELLINGS = ("lower", "as_noun", "as_verb")
+SPELLINGS = ("lower", "NN", "VB", "foreign")
 CONTEXTS_IN_BATCH = 5000
+SAMPLED_TEXTS, SAMPLED_CHARACTERS = 200, 5000  # Enough to tell a language
 
 
 @dataclass(frozen=True)
@@ -27,9 +30,11 @@ class Target:
         word, _, pos = name.rpartition(".")
         return cls(name, word, pos) if word and pos in TAGS_OF_CLASS else cls(name, name, None)
 
-    @property
+    @cached_property
     def pieces(self) -> list[str]:
-        return re.findall(r"[^_]+", self.word.lower()) or [self.word]
+        """Its tokens, in lower case."""
+        tokens = tokenize([self.word.replace("_", " ")])
+        return [tokens.spellings[spelling].lower() for spelling in tokens.spelling] or [self.word]
 
     def begins(self) -> pl.Expr:
         """Whether the word starts at a token of a frame `with_spellings`."""
@@ -47,15 +52,19 @@ class Target:
         return pl.col("pos").is_in(TAGS_OF_CLASS[self.pos])
 
 
-def with_spellings(tokens: pl.DataFrame) -> pl.DataFrame:
-    """Add the lemmas that each token would have as a noun and as a verb, since its tag may be wrong."""
-    lower = tokens["token"].str.to_lowercase()
-    distinct = lower.unique()
+def foreign_language(texts: pl.Series) -> str | None:
+    """The texts' language, if it is plain and is not English."""
+    language = guess_language(tokenize(texts.head(SAMPLED_TEXTS).str.head(SAMPLED_CHARACTERS)))
+    return None if language == "en" else language
 
-    def lemmas(tag: str) -> pl.Series:
-        return lower.replace(distinct, pl.Series([lemma(word, tag) for word in distinct], dtype=pl.String))
 
-    return tokens.with_columns(lower=lower, as_noun=lemmas("NN"), as_verb=lemmas("VB"))
+def with_spellings(tokens: pl.DataFrame, language: str | None = None) -> pl.DataFrame:
+    """Add the `SPELLINGS`: a token's lemmas as a noun and verb, whatever its tag, and in `language`."""
+    distinct = tokens["token"].unique()
+    lower = distinct.str.to_lowercase()
+    bases = {tag: pl.Series([lemma(word, tag) for word in lower], dtype=pl.String) for tag in ("NN", "VB")}
+    forms = pl.DataFrame({"token": distinct, "lower": lower, **bases, "foreign": lemmas(distinct, language)})
+    return tokens.join(forms, on="token", how="left", maintain_order="left")
 
 
 def training_documents(own: pl.DataFrame, training: pl.DataFrame | None) -> pl.Series:
@@ -88,13 +97,16 @@ def _tagged(contexts: pl.DataFrame) -> pl.DataFrame:
 
 def _tagged_batch(contexts: pl.DataFrame, target: Target) -> pl.DataFrame:
     tokens = _tokens(contexts)
+    placed = _from_target(tokens, target)
+    if placed["offset"].has_nulls() and (language := foreign_language(contexts["sentence"])):
+        placed = _from_target(tokens, target, language)
     token = pl.struct("token", "lemma", "pos", "offset", "beside")
     return contexts.select(
         "word",
         "id",
         pl.col("sentence").str.replace_all(r"\s+", " ").str.strip_chars(),
         nouns=_nouns(tokens, contexts.height),
-        tokens=_by_context(_from_target(tokens, target), token, contexts.height),
+        tokens=_by_context(placed, token, contexts.height),
     )
 
 
@@ -120,9 +132,9 @@ def _by_context(tokens: pl.DataFrame, item: pl.Expr, size: int) -> pl.Series:
     return every.select(pl.col("items").fill_null([])).to_series()
 
 
-def _from_target(tokens: pl.DataFrame, target: Target) -> pl.DataFrame:
+def _from_target(tokens: pl.DataFrame, target: Target, language: str | None = None) -> pl.DataFrame:
     """Of several occurrences, the target is the first in the marked sentence that has the word's class."""
-    tokens = with_spellings(tokens).with_columns(place=pl.int_range(pl.len()))
+    tokens = with_spellings(tokens, language).with_columns(place=pl.int_range(pl.len()))
     candidates = tokens.filter(target.begins()).sort(~pl.col("marked"), ~target.has_its_class(), "place")
     chosen = candidates.unique("context", keep="first").select("context", first="place", home="sentence")
     distance = pl.col("place") - pl.col("first")
