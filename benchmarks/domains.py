@@ -55,23 +55,11 @@ def by_topic(sample: pl.DataFrame, lexicon: pl.DataFrame, name: str) -> Iterator
         yield Result(f"Topics of {size} words in their domain", name, mean, "", note=note)
 
 
-def by_synset(sample: pl.DataFrame, lexicon: pl.DataFrame, name: str) -> Iterator[Result]:
-    """The lexicon holds words, so a synset is mapped as a topic of its lemmas."""
-    nouns = sample.filter(pl.col("synset").str.ends_with("n"))
-    for kind, synsets in {"Synsets": sample, "Noun synsets": nouns}.items():
-        domains = agreement(synsets.with_columns(topic=pl.col("synset").rank("dense")), lexicon)
-        right, mapped = domains.select(pl.col("right", "mapped").dot("topics") / pl.sum("topics")).row(0)
-        mean = domains.select(pl.mean("right")).item()
-        note = f"{mapped:.2f} get a domain; mean of domains {mean:.2f}"
-        yield Result(f"{kind} in their domain", name, right, "", note=note)
-
-
 def run(quick: bool) -> Iterator[Result]:
     if not SAMPLE.exists():
         return
     lexicon = read_domains(bundled("resources/domains.tsv.xz"))
     held_out = half_of_sample(held_out=True)
     yield from by_topic(held_out, lexicon, "held-out half")
-    yield from by_synset(held_out, lexicon, "held-out half")
     if not quick:
         yield from by_topic(half_of_sample(held_out=False), lexicon, "seen half")

@@ -31,14 +31,25 @@ def test_cosines_are_those_of_scikit_learn():
         lexicon(*((f"w{word}", str(domain), domains[domain, word]) for domain, word in np.argwhere(domains))),
     )
     expected = cosine_similarity(topics, domains)
-    assert found["domain"].cast(int).to_list() == expected.argmax(axis=1).tolist()
+    named = found.drop_nulls("domain")
+    assert len(named) >= 10
+    assert named["domain"].cast(int).to_list() == expected.argmax(axis=1)[named["topic"]].tolist()
     assert found["domain_cosine"].to_list() == pytest.approx(expected.max(axis=1))
 
 
 def test_case_ties_and_no_overlap():
-    words = lexicon(("jazz", "Music", 1.0), ("jazz", "Dance", 1.0))
-    assert best_domains(members("Jazz jazz JAZZ", "qqq"), words).rows() == [(0, "Dance", 1), (1, None, 0)]
+    words = lexicon(
+        *((word, domain, 1.0) for word in ("jazz", "jig", "rag", "reel") for domain in ("Music", "Dance"))
+    )
+    found = best_domains(members("Jazz jazz JAZZ jig rag reel", "qqq"), words)
+    assert found.rows() == [(0, "Dance", 1), (1, None, 0)]
     assert best_domains(members(), words).columns == ["topic", "domain", "domain_cosine"]
+
+
+def test_a_word_or_two_give_a_cosine_but_no_domain():
+    words = lexicon(*((word, "Music", 1.0) for word in ("oboe", "harp", "lute", "tuba")))
+    found = best_domains(members("oboe harp x y", "oboe harp lute x"), words)
+    assert found.rows() == [(0, None, 0.5), (1, "Music", 0.75)]
 
 
 def test_the_embedded_lexicon_maps_the_topics_of_table_12_2(embedded):

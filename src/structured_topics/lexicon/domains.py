@@ -5,9 +5,8 @@ import polars as pl
 from structured_topics.errors import InputError
 from structured_topics.files.layout import ROWS_IN_SAMPLE, Layout, find_layout
 from structured_topics.files.streams import PathLike
-from structured_topics.files.tables import Column, as_number, read_table, reject
+from structured_topics.files.tables import Column, as_number, read_table, reject, reject_numbers
 from structured_topics.lexicon import wordnet
-from structured_topics.lexicon.columns import reject_numbers
 from structured_topics.lexicon.members import ordered_sum
 from structured_topics.text.spelling import folded
 

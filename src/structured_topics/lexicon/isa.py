@@ -3,8 +3,7 @@
 import polars as pl
 
 from structured_topics.files.streams import PathLike
-from structured_topics.files.tables import Column, read_table, reject
-from structured_topics.lexicon.columns import reject_numbers
+from structured_topics.files.tables import Column, read_table, reject, reject_numbers
 from structured_topics.text.spelling import folded
 
 IsaTable = pl.DataFrame | pl.LazyFrame
@@ -45,12 +44,17 @@ def _spellings(words: pl.Series, hyponyms: pl.LazyFrame) -> pl.LazyFrame:
     """`word, hyponym`: whose rows each word takes."""
     word, hyponym = pl.col("word"), pl.col("hyponym")
     distinct = words.cast(pl.String).unique().to_frame("word").lazy()
-    keyed = distinct.with_columns(key=folded(word), cased=_has_capital(word).mean() > LEAST_CAPITALISED)
+    keyed = distinct.with_columns(key=folded(word), cased=is_cased(word))
     alike = keyed.join(hyponyms.with_columns(key=folded(hyponym)), on="key")
     exact = word == hyponym
-    namesake = pl.col("cased") & _has_capital(hyponym) & ~_has_capital(word)
+    namesake = pl.col("cased") & has_capital(hyponym) & ~has_capital(word)
     return alike.filter(exact | ~exact.any().over(word), ~namesake).select(word, hyponym)
 
 
-def _has_capital(word: pl.Expr) -> pl.Expr:
+def is_cased(words: pl.Expr) -> pl.Expr:
+    """Whether some distinct words have kept their capitals."""
+    return has_capital(words).mean() > LEAST_CAPITALISED
+
+
+def has_capital(word: pl.Expr) -> pl.Expr:
     return word != word.str.to_lowercase()

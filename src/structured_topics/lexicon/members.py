@@ -7,6 +7,7 @@ import math
 
 import polars as pl
 
+CENTRAL_WORDS = 15
 # 1/n is a whole number of these parts for every n up to 19, the most steps above any synset of WordNet.
 WHOLE = math.lcm(*range(1, 20))
 
@@ -14,6 +15,15 @@ WHOLE = math.lcm(*range(1, 20))
 def distinct_words(members: pl.DataFrame) -> pl.DataFrame:
     """Two senses of a word find the same entries in a lexicon, so a word counts once in its topic."""
     return members.select(pl.col("topic").cast(pl.Int64), pl.col("word").cast(pl.String)).unique()
+
+
+def central_words(members: pl.DataFrame) -> pl.DataFrame:
+    """The rows of each topic's first distinct words: by centrality, or else as they come."""
+    if "centrality" in members.columns:
+        members = members.sort("centrality", descending=True, nulls_last=True, maintain_order=True)
+    typed = members.cast({"topic": pl.Int64, "word": pl.String})
+    words = typed.unique(["topic", "word"], keep="first", maintain_order=True)
+    return words.filter(pl.int_range(pl.len()).over("topic") < CENTRAL_WORDS)
 
 
 def for_every_topic(members: pl.DataFrame, found: pl.DataFrame) -> pl.DataFrame:

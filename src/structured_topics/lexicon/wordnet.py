@@ -63,6 +63,24 @@ def entries(words: pl.Series) -> pl.DataFrame:
     return found.select("word", "entry").unique("word", keep="first")
 
 
+def is_english(words: pl.Series) -> bool:
+    """Whether a vocabulary is English: WordNet has most of its words, or it has most of the commonest nouns.
+
+    The second test is for large vocabularies, which consist mostly of rare words. Names tell nothing, so
+    words with a capital count only where nearly all have one, as German nouns do.
+    """
+    distinct = words.cast(pl.String).unique()
+    lower = distinct.filter(distinct == distinct.str.to_lowercase())
+    commonest = senses("n").filter(pl.col("uses") >= 50, ~pl.col("capital"))["lemma"]
+    if commonest.is_in(lower.implode()).sum() > 0.75 * len(commonest):
+        return True
+    telling = lower if 10 * len(lower) >= len(distinct) else distinct
+    sample = telling.sort().gather_every(1 + len(telling) // 2000)
+    others = pl.concat(senses(pos)["lemma"] for pos in PARTS_OF_SPEECH[1:])
+    listed = sample.is_in(entries(sample)["word"].implode()) | sample.is_in(others.implode())
+    return bool(2 * listed.sum() >= len(sample))
+
+
 def noun_senses(nouns: pl.Series) -> pl.DataFrame:
     """`entry, rank, offset, capital, uses` for each sense of some entries."""
     entry = pl.int_range(1, pl.len() + 1, dtype=pl.UInt32) - pl.col("rank")
