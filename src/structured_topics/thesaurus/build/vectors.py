@@ -121,9 +121,17 @@ def most_frequent(vectors: Vectors, max_words: int) -> tuple[list[str], NDArray[
     return list(kept), matrix / np.linalg.norm(matrix, axis=1, keepdims=True)
 
 
-def similar_by_cosine(unit_vectors: NDArray[np.float32], neighbours: int, threads: int | None) -> Graph:
+def similar_by_cosine(
+    unit_vectors: NDArray[np.float32],
+    neighbours: int,
+    threads: int | None,
+    queries: NDArray[np.float32] | None = None,
+) -> Graph:
+    """With `queries`, a word's neighbours are sought from its row there, not from its own vector."""
+    rows = unit_vectors if queries is None else queries
+
     def kernel(start: int, words: NDArray[np.int32], scores: NDArray[np.float32]) -> None:
-        _offer_rows(unit_vectors[start : start + len(words)] @ unit_vectors.T, start, words, scores)
+        _offer_rows(rows[start : start + len(words)] @ unit_vectors.T, start, words, scores)
 
     # BLAS rounds differently as it splits a product among threads, so each product gets one.
     with threadpool_limits(1, "blas"):
