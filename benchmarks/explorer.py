@@ -14,16 +14,10 @@ import numpy as np
 
 from benchmarks import graphs
 from benchmarks.harness import DATA, Result, timed
-from structured_topics import load
-from structured_topics.bundle import embedded_table
-from structured_topics.model import folder as files
-from structured_topics.model.clustered import save_imported
+from structured_topics import fit, import_topics, load
 from structured_topics.model.imported import read_topics
 from structured_topics.thesaurus.senses import SENSE
-from structured_topics.thesaurus.store import SENSES, save_thesaurus
 from structured_topics.thesaurus.thesaurus import Thesaurus
-from structured_topics.workflow.steps import inputs, models
-from structured_topics.workflow.steps.whole import STRATEGIES
 
 SAMPLE = "wiki-coarse"
 IMPORTED = "CWddt-wiki-n30-1400k-v3-closure-f1200"
@@ -37,8 +31,6 @@ TEXT = (
 def run(quick: bool) -> Iterator[Result]:
     with TemporaryDirectory() as temporary:
         scratch = Path(temporary)
-        inputs.isa(embedded_table("isa"), scratch / "isa.parquet")
-        inputs.domains(embedded_table("domains"), scratch / "lexicon.parquet")
         sample = _times(_clustered(SAMPLE, graphs.load(SAMPLE), scratch))
         for model in _large_models(quick, scratch):
             sizes = load(model).topic_table["size"]
@@ -57,8 +49,8 @@ def _large_models(quick: bool, scratch: Path) -> Iterator[Path]:
     table = senses[np.arange(len(generated)) % senses.height].with_columns(sense=np.arange(len(generated)))
     yield _clustered(name, Thesaurus(table, generated.neighbours), scratch)
     if not quick:
-        save_imported(scratch / IMPORTED, read_topics(_published(IMPORTED)), name=IMPORTED, seed=0)
-        yield _labelled(scratch / IMPORTED)
+        import_topics(_published(IMPORTED)).save(scratch / IMPORTED)
+        yield scratch / IMPORTED
 
 
 def _published(name: str) -> Path:
@@ -66,17 +58,8 @@ def _published(name: str) -> Path:
 
 
 def _clustered(name: str, thesaurus: Thesaurus, scratch: Path) -> Path:
-    save_thesaurus(thesaurus, scratch)
-    models.cluster(
-        scratch / SENSES, name, {"algorithm": "chinese-whispers"}, 0, scratch / name / files.MANIFEST
-    )
-    return _labelled(scratch / name)
-
-
-def _labelled(model: Path) -> Path:
-    models.map_domains(model / files.MANIFEST, model.parent / "lexicon.parquet")
-    models.label(model / files.MANIFEST, model / files.DOMAINS, model.parent / "isa.parquet", STRATEGIES)
-    return model
+    fit(thesaurus, "chinese-whispers").save(scratch / name)
+    return scratch / name
 
 
 def _times(model: Path) -> dict[str, float]:
@@ -91,6 +74,7 @@ def _times(model: Path) -> dict[str, float]:
         **({"its graph": graph.format(largest)} if opened.has_graph else {}),
         "topics by score": f"{base}/topics?sort=score&page=2",
         "search": f"{base}/topics?q=bass",
+        "unknown word": f"{base}/word?word=voilin",
         "word": f"{base}/word?word=bass",
         "categorize": f"{base}/categorize?text={TEXT}",
         "annotate": f"{base}/annotate?labels=1",

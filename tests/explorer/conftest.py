@@ -132,6 +132,9 @@ class StandIn:
     def calls(self, path):
         return [request for request in self.requests if request.target.startswith(path)]
 
+    def searches(self):
+        return [request for request in self.requests if request.fields.get("prop") == "pageimages"]
+
     def answer(self, path, fields):
         if self.refusals:
             return self.refusals.pop(0)
@@ -140,13 +143,17 @@ class StandIn:
             "/huge.png": ("image/png", bytes(2 << 20)),
             "/drawing.svg": ("image/svg+xml", b"<svg/>"),
         }
+        if path.startswith("/status/"):
+            return int(path.split("/")[2]), {"Retry-After": "3600"} if "429" in path else {}, b""
         if path in files:
             return 200, {"Content-Type": files[path][0]}, files[path][1]
         api = {"/w/api.php": self._pages, "/rest/": self._photos}.get(path)
         return (200, {}, json.dumps(api(fields)).encode()) if api else (404, {}, b"")
 
     def _pages(self, fields):
-        assert (fields["action"], fields["prop"], fields["formatversion"]) == ("query", "pageimages", "2")
+        assert (fields["action"], fields["formatversion"]) == ("query", "2")
+        if fields["prop"] == "imageinfo":
+            return self._files(fields["titles"].split("|"))
         capital = {
             title: title[0].upper() + title[1:].partition("#")[0] for title in fields["titles"].split("|")
         }
@@ -154,7 +161,7 @@ class StandIn:
         pages = [
             {
                 "title": title,
-                "pageimage": f"{title}.png",
+                "pageimage": f"{title.replace(' ', '_')}.png",
                 "thumbnail": {"source": self._full(self.articles[title])},
             }
             if title in self.articles
@@ -166,11 +173,24 @@ class StandIn:
         )
         return {"query": {"normalized": normalized, "redirects": redirects, "pages": pages}}
 
+    def _files(self, titles):
+        metadata = {
+            "Artist": {"value": '<a href="/u">A &amp; B</a>'},
+            "LicenseShortName": {"value": "CC BY 4.0"},
+        }
+        normalized = [{"from": title, "to": title.replace("_", " ")} for title in titles]
+        pages = [
+            {"title": title["to"], "missing": True, "imageinfo": [{"extmetadata": metadata}]}
+            for title in normalized
+        ]
+        return {"query": {"normalized": normalized, "pages": pages}}
+
     def _photos(self, fields):
         assert (fields["method"], fields["format"]) == ("flickr.photos.search", "json")
         if fields["api_key"] != self.key:
             return {"stat": "fail", "code": 100, "message": f"Invalid API Key ({fields['api_key']})"}
         photo = {"id": "9", "owner": "1@N0", "ownername": "<b>owner</b>", "url_q": self._full("/thumb.png")}
+        photo |= {"license": "5"} if "license" in fields["extras"] else {}
         return {"stat": "ok", "photos": {"photo": [photo] * (fields["text"] in self.photos)}}
 
     def _full(self, address):

@@ -1,10 +1,14 @@
 import csv
+import html
+import re
+import shlex
+from itertools import pairwise
 
 import pytest
 
 from structured_topics import load
 from structured_topics.categorization import MAX_CHARACTERS
-from structured_topics.explorer.highlights import highlighted
+from structured_topics.explorer.pages import highlighted
 
 TINY = "/api/models/tiny/f0/louvain"
 ODD = "/api/models/odd"
@@ -40,24 +44,6 @@ def test_pages_hold_every_topic_once_in_order(client, results, name, pages, sort
     assert client.get(f"{model}/topics?page={pages + 1}").status_code == 404
 
 
-@pytest.mark.parametrize(
-    ("query", "expected"),
-    [
-        ("bass", [0, 1]),
-        (" BASS ", [0, 1]),
-        ("bass, trout", [1]),
-        ("violin trout", []),
-        ("metals", [2]),
-        ("metallic element", [2]),
-        ("2", [2]),
-        ("bas", []),
-        (".*", []),
-    ],
-)
-def test_search(client, query, expected):
-    assert ids(client, TINY, q=query) == expected
-
-
 def test_a_word_is_in_the_topic_of_each_of_its_senses(client):
     instrument, fish = client.get(f"{TINY}/word?word=Bass").json()["items"]
     assert (instrument["sense"]["sense"], instrument["topic"]["isa_labels"][0]) == (0, "instruments")
@@ -86,7 +72,7 @@ def test_all_the_senses_of_a_giant_topic_can_be_reached(client):
 
 
 def test_an_imported_model_keeps_its_ids_and_has_no_graph(client):
-    assert ids(client, THEIRS) == [7, 42]
+    assert ids(client, THEIRS, sort="size") == [7, 42]
     assert client.get(f"{THEIRS}/topics/42").json()["neighbours"] is None
     assert client.get(f"{THEIRS}/word?word=bass").json()["total"] == 2
     graph = client.get(f"{THEIRS}/topics/42/graph")
@@ -150,8 +136,19 @@ def test_a_malformed_body_gets_one_line(client, body):
     assert response.json()["detail"].startswith("body")
 
 
-def test_the_docs_page_has_every_operation(client):
+@pytest.mark.parametrize("headers", [{}, {"Content-Type": "application/x-www-form-urlencoded"}])
+def test_a_missing_content_type_is_named(client, headers):
+    response = client.post(f"{TINY}/categorize", content=b"text=trout", headers=headers)
+    assert "Content-Type: application/json" in response.json()["detail"]
+
+
+def test_every_operation_has_an_example_that_works(client):
     paths, page = client.get("/openapi.json").json()["paths"], client.get("/docs").text
-    assert "/api/models/{model}/categorize" in paths
-    assert all(f"<code>{path}</code>" in page for path in paths)
-    assert "://" not in page
+    commands = [shlex.split(html.unescape(found)) for found in re.findall("<pre><code>(.*)</code>", page)]
+    assert len(commands) == sum(map(len, paths.values()))
+    for words in commands:
+        options = dict(pairwise(words))
+        url = next(word for word in words if word.startswith("http://localhost:8000/api/"))
+        headers = [options["-H"].split(": ")] if "-H" in options else []
+        response = client.request(options.get("-X", "GET"), url, content=options.get("-d"), headers=headers)
+        assert response.is_success, words

@@ -4,6 +4,7 @@ import shutil
 import socket
 import threading
 
+import networkx as nx
 import pytest
 import uvicorn
 
@@ -79,16 +80,19 @@ def test_from_the_models_to_a_word_in_another_model(page):
     page.get_by_role("link", name="tiny/f0/louvain").click()
     page.get_by_label("Search topics").fill("bass")
     page.keyboard.press("Enter")
-    expect(page.locator("h3")).to_have_text(["Topic 0", "Topic 1"])
+    expect(page.locator(".words mark")).to_have_text(["bass", "bass"])
     page.get_by_role("link", name="Size").click()
-    expect(page.locator("h3")).to_have_text(["Topic 1", "Topic 0"])
-    page.get_by_role("link", name="Topic 1").click()
+    expect(page.locator("h3 .id")).to_have_text(["Topic 0", "Topic 1"])
+    page.get_by_role("link", name="Size").click()
+    expect(page.locator("h3 .id")).to_have_text(["Topic 1", "Topic 0"])
+    page.locator("h3 a").first.click()
     expect(page.locator(".neighbours b")).to_have_text(["0", "2"])
     circle(page, "bass").click()
-    expect(page.locator("article")).to_contain_text(["instruments", "fish"])
+    expect(page.locator("article")).to_contain_text(["fish", "instruments"])
+    expect(page.locator(".chosen h2")).to_contain_text("sense 1")
     page.locator(".switch summary").click()
     page.get_by_role("link", name="imported/theirs").click()
-    expect(page.locator("h3")).to_have_text(["Topic 7", "Topic 42"])
+    expect(page.locator("h3 .id")).to_have_text(["Topic 7", "Topic 42"])
 
 
 def test_the_graph_pans_zooms_and_keeps_a_dragged_node(page):
@@ -109,10 +113,46 @@ def test_the_graph_pans_zooms_and_keeps_a_dragged_node(page):
     dragged = node.get_attribute("transform")
     page.get_by_role("button", name="Store positions").click()
     expect(page.locator("#status")).to_have_text("Stored positions")
-    page.reload()
+    page.get_by_role("link", name="Categorize").click()
+    page.go_back()
     expect(node).to_have_attribute("transform", dragged)
     page.get_by_role("button", name="Reset").click()
     expect(node).to_have_attribute("transform", computed)
+    page.get_by_role("button", name="Undo").click()
+    expect(node).to_have_attribute("transform", dragged)
+
+    page.set_viewport_size({"width": 500, "height": 800})
+    page.wait_for_function("""() => {
+        const box = (name) => document.querySelector(name).getBoundingClientRect();
+        const [panel, drawing] = [box("svg"), box("svg g")];
+        return panel.width < 500 && Math.abs(panel.left + panel.right - drawing.left - drawing.right) < 8;
+    }""")
+
+
+def test_moves_that_are_not_stored_are_kept_downloaded_and_never_called_stored(page):
+    page.goto(f"{TINY}/topics/0")
+    node, status = page.locator(".node", has_text="harp"), page.locator("#status")
+    drag(page, circle(page, "cello").bounding_box(), 3, 0)
+    expect(status).to_have_text("Not stored")
+    held = []
+    page.route("**/positions?*", lambda route: held.append(route), times=1)
+    with page.expect_request("**/positions?*"):
+        page.get_by_role("button", name="Store positions").click()
+    drag(page, circle(page, "harp").bounding_box(), 50, 50)
+    dragged = node.get_attribute("transform")
+    held[0].continue_()
+    with page.expect_download() as download:  # It waits its turn behind the store.
+        page.get_by_role("button", name="GraphML").click()
+    assert (
+        "translate({x:g} {y:g})".format(**nx.read_graphml(download.value.path()).nodes["harp#NN#0"])
+        == dragged
+    )
+    expect(status).to_have_text("Not stored")
+    page.goto(f"{TINY}/topics/0?page=1")
+    expect(node).to_have_attribute("transform", dragged)
+    for action in ("Reset", "Undo"):
+        page.get_by_role("button", name=action).click()
+    expect(node).to_have_attribute("transform", dragged)
 
 
 def test_a_giant_topic_says_that_it_shows_a_part(page):
@@ -126,14 +166,14 @@ def test_a_giant_topic_says_that_it_shows_a_part(page):
 def test_odd_words_stay_text_and_work_in_addresses(page, odd_words):
     page.goto("/models/odd/topics/1")
     expect(page.locator(".node")).to_have_count(len(odd_words))
-    assert page.title() == "Topic 1 · odd"
+    assert page.title().endswith("· Topic 1 · odd")
     listed, drawn = (page.locator(links).all() for links in ("#words a", ".node"))
     addresses = [link.get_attribute("href") for link in listed]
     assert {page.request.get("/api" + link.get_attribute("href")).json()["total"] for link in drawn} == {1}
     headings = set()
     for address in addresses:
         page.goto(address)
-        assert page.locator("h3").text_content() == "Topic 1"
+        assert page.locator("h3 .id").text_content() == "Topic 1"
         headings.add(page.locator("h1").text_content())
     assert headings == set(odd_words)
 
@@ -145,7 +185,7 @@ def test_a_text_is_categorized_at_an_address_that_can_be_shared(page):
     page.get_by_role("button", name="Categorize").click()
     page.wait_for_url("**text=*")
     page.goto(page.url)
-    expect(page.locator(".match h3")).to_have_text(["Topic 1", "Topic 0"])
+    expect(page.locator(".match h3 .id")).to_have_text(["Topic 1", "Topic 0"])
     expect(page.locator(".marked .rank-1")).to_have_text(["trout", "salmon"])
     assert page.locator(".marked").text_content() == page.get_by_label("Text").input_value() == text
     page.get_by_label("Text").fill("zzz")
@@ -210,7 +250,7 @@ def test_answers_wait_in_the_browser_until_the_server_takes_them(page, annotatio
     page.reload()
     expect(page.locator("#status")).to_contain_text("File exists")
     expect(page.locator("#finished")).to_be_hidden()
-    page.keyboard.type("yn")
+    page.keyboard.type("y")
     expect(page.locator("#finished")).to_contain_text("You found 2 of its 3 topics interpretable")
     annotations.unlink()
     assert answers(page, annotations) == [("a", True), ("a", False), ("a", True)]
@@ -240,7 +280,7 @@ def test_pictures_arrive_after_the_graph(page, client_of, stand_in, tmp_path):
     assert picture.value.ok
     expect(page.locator(".node image")).to_have_count(2)
     expect(page.locator("#credits li")).to_have_text(
-        ["harp: Harp.png, Wikipedia", "banjo: <b>owner</b>, Flickr"]
+        ["harp: Harp.png, A & B, CC BY 4.0, Wikipedia", "banjo: <b>owner</b>, CC BY-SA 2.0, Flickr"]
     )
 
 

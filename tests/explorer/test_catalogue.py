@@ -5,7 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from structured_topics import load
 from structured_topics.explorer.catalogue import Catalogue, default_annotations
+from structured_topics.model.describe import measured_by_user
 
 
 @pytest.fixture
@@ -60,13 +62,48 @@ def test_a_broken_model_leaves_the_others_alone(client_of, copies, file, content
     assert client.get("/models/sound/topics").status_code == 200
 
 
-def test_a_damaged_graph_is_reported_where_it_is_needed(client_of, copies):
+def test_a_damaged_graph_is_reported(client_of, copies):
     folder = copies("m")
     (folder / "m" / "graph.npz").write_bytes(b"")
-    client = client_of(folder)
-    assert client.get("/models/m/topics").status_code == 200
-    response = client.get("/models/m/topics/0")
+    response = client_of(folder).get("/models/m/topics/0")
     assert (response.status_code, "damaged" in response.text) == (409, True)
+
+
+@pytest.mark.parametrize("name", ["m", "imported/topics"])
+def test_a_models_bare_address_opens_it(client_of, copies, name):
+    client = client_of(copies(name))
+    assert {client.get(f"/models/{name}{end}").url.path for end in ("", "/")} == {f"/models/{name}/topics"}
+
+
+def test_the_report_is_linked_and_links_back_on_any_port(client_of, copies):
+    folder = copies("m")
+    client = client_of(folder)
+    assert "/report" not in client.get("/").text
+    assert client.get("/report").status_code == 404
+    (folder / "report.html").write_text('<a href="http://127.0.0.1:8000/models/m">m</a>')
+    assert 'href="/report"' in client.get("/").text
+    assert client.get("/report").text == '<a href="/models/m">m</a>'
+
+
+def test_a_model_whose_input_has_changed_is_not_listed_as_current(client_of, command, tiny, tmp_path):
+    shutil.copy(tiny / "ddt.tsv", tmp_path)
+    command("cluster", tmp_path / "ddt.tsv", "-o", tmp_path / "m", "--method", "louvain", "--isa", "none")
+    client = client_of(tmp_path)
+    assert "<table>" in client.get("/").text
+    (tmp_path / "ddt.tsv").write_text("harp\t0\tviola#0:1\n")
+    assert "<table>" not in client.get("/").text
+    assert "ddt.tsv changed after it was made" in client.get("/").text
+    assert "out of date" in client.get("/models/m/topics").text
+
+
+def test_a_users_own_measure_gets_a_column(client_of, copies, tiny_model, tmp_path):
+    folder = copies("plain")
+    (tmp_path / "mine.py").write_text("def largest(model):\n    return model.topics['size'].max() + 0.25\n")
+    function = f"{tmp_path / 'mine.py'}:largest"
+    measured_by_user(load(tiny_model), "largest", function=function, better="lower").save(folder / "measured")
+    page = client_of(folder).get("/?sort=largest").text
+    assert ">Largest</a>" in page
+    assert page.index("7.25") < page.index("/models/plain")
 
 
 def test_new_rebuilt_and_removed_models_are_noticed(client_of, copies, results):

@@ -7,8 +7,7 @@ import pytest
 
 from structured_topics.errors import InputError
 from structured_topics.explorer.pictures import services
-from structured_topics.explorer.pictures.gallery import Gallery
-from structured_topics.explorer.pictures.local import read_pictures
+from structured_topics.explorer.pictures.gallery import Gallery, read_pictures
 
 PICTURES = "/api/models/tiny/f0/louvain/topics/0/pictures"
 
@@ -22,18 +21,48 @@ def until(gallery, words, done=lambda offer: not offer.pending):
     raise AssertionError(offer)
 
 
-def test_a_folder_is_matched_by_name_and_case(tmp_path):
-    for name in ("apple.png", "Apple.JPG", "Bass.png", "sea_bass.jpeg", "C#.png", "harp.svg"):
+def test_a_folder_is_matched_by_name_and_case_and_the_rest_is_reported(tmp_path, client_of):
+    for name in (
+        "apple.png",
+        "Apple.JPG",
+        "Harp.png",
+        "sea_bass.jpeg",
+        "Ce\u0301zanne.png",
+        "viola.svg",
+        "cello.png",
+    ):
         (tmp_path / name).touch()
-    found = read_pictures(tmp_path).ask(["apple", "Apple", "APPLE", "bass", "sea bass", "C#", "harp"]).found
+    pictures = read_pictures(tmp_path)
+    found = pictures.ask(["apple", "Apple", "APPLE", "harp", "sea bass", "Cézanne", "viola"]).found
     assert {word: picture.file.name for word, picture in found.items()} == {
         "apple": "apple.png",
         "Apple": "Apple.JPG",
-        "APPLE": "apple.png",
-        "bass": "Bass.png",
         "sea bass": "sea_bass.jpeg",
-        "C#": "C#.png",
+        "Cézanne": "Ce\u0301zanne.png",
     }
+    unused = client_of(sources=[pictures]).get(PICTURES).json()["unused"]
+    assert set(unused) == {file.name for file in tmp_path.iterdir()} - {"cello.png"}
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        'word,file,credits\nharp,harp.png,"A, CC0"\n',
+        "File\tAuthor\tLicense\nharp.png\tA\tCC0\n",
+        "word;credit\nharp;A, CC0\n",
+        "harp\tharp.png\tA, CC0\n",
+    ],
+)
+def test_a_table_in_the_folder_gives_credits(tmp_path, table):
+    for name in ("harp.png", "viola.png", "README.md"):
+        (tmp_path / name).write_text("Pictures of instruments")
+    (tmp_path / "credits.csv").write_text(table)
+    pictures = read_pictures(tmp_path)
+    assert {word: picture.credit for word, picture in pictures.by_word.items()} == {
+        "harp": "A, CC0",
+        "viola": "",
+    }
+    assert pictures.unread == ("README.md",)
 
 
 def test_an_index_names_files_beside_it(tmp_path, png, client_of):
@@ -56,13 +85,14 @@ def test_each_word_goes_down_the_chain_until_it_has_a_picture(stand_in, tmp_path
     stand_in.photos = {"harp", "violin", "banjo"}
     gallery = Gallery([read_pictures(tmp_path), stand_in.wikipedia(tmp_path), stand_in.flickr(tmp_path)])
     offer = until(gallery, ["harp", "violin", "bass", "banjo", "C#", "a|b"])
-    assert {word: picture["link"] for word, picture in offer.pictures.items()} == {
+    assert {word: picture.link for word, (_, picture) in offer.pictures.items()} == {
         "harp": None,
         "violin": f"{stand_in.address}/wiki/File:Violin.png",
-        "bass": f"{stand_in.address}/wiki/File:Double%20bass.png",
+        "bass": f"{stand_in.address}/wiki/File:Double_bass.png",
         "banjo": "https://www.flickr.com/photos/1@N0/9",
     }
-    assert [call.fields["titles"] for call in stand_in.calls("/w/")] == ["violin|bass|banjo"]
+    assert [call.fields["titles"] for call in stand_in.searches()] == ["violin|bass|banjo"]
+    assert offer.pictures["bass"][1].credit == "Double_bass.png, A & B, CC BY 4.0, Wikipedia"
     assert sorted(call.fields["text"] for call in stand_in.calls("/rest/")) == ["C#", "a|b", "banjo"]
     assert "not endorsed" in offer.notes[0]
     assert gallery.picture(1, "bass").file.read_bytes() == png
@@ -92,12 +122,38 @@ def test_requests_keep_to_the_services_limits(stand_in, tmp_path):
     assert len(stand_in.calls("/rest/")) == 30
 
 
-def test_retry_after_is_obeyed(stand_in, tmp_path):
-    stand_in.refusals, stand_in.articles = [(429, {"Retry-After": "1"}, b"")], {"Harp": "/thumb.png"}
+@pytest.mark.parametrize(("status", "body"), [(429, b""), (200, b'{"error": {"code": "maxlag"}}')])
+def test_retry_after_is_obeyed(stand_in, tmp_path, status, body):
+    stand_in.refusals, stand_in.articles = [(status, {"Retry-After": "1"}, body)], {"Harp": "/thumb.png"}
     offer = until(Gallery([stand_in.wikipedia(tmp_path)]), ["harp"])
-    ((refused, retried),) = pairwise(stand_in.calls("/w/"))
+    ((refused, retried),) = pairwise(stand_in.searches())
     assert retried.time - refused.time >= 1
     assert (list(offer.pictures), offer.notes) == (["harp"], [])
+
+
+@pytest.mark.parametrize("status", [429, 500])
+def test_a_failing_file_holds_up_no_other_and_is_tried_again(stand_in, tmp_path, status):
+    stand_in.articles = {"Harp": f"/status/{status}", "Viola": "/thumb.png"}
+    offer = until(Gallery([stand_in.wikipedia(tmp_path)]), ["harp", "viola"])
+    assert (list(offer.pictures), len(stand_in.calls("/status"))) == (["viola"], 1)
+    assert "for: harp" in offer.notes[0]
+    stand_in.articles["Harp"] = "/thumb.png"
+    assert list(until(Gallery([stand_in.wikipedia(tmp_path)]), ["harp"]).pictures) == ["harp"]
+
+
+def test_a_service_that_refuses_file_after_file_is_left_alone(stand_in, tmp_path):
+    stand_in.articles = dict.fromkeys("ABCDE", "/status/429")
+    until(
+        Gallery([stand_in.wikipedia(tmp_path)]), list("abcde"), lambda offer: "status 429" in str(offer.notes)
+    )
+    assert len(stand_in.calls("/status")) == 3
+
+
+@pytest.mark.parametrize("code", [0, 201])
+def test_an_outage_of_flickr_is_not_blamed_on_the_key(stand_in, tmp_path, code):
+    stand_in.refusals = [(200, {}, b'{"stat": "fail", "code": %d}' % code)]
+    (note,) = until(Gallery([stand_in.flickr(tmp_path)]), ["harp"], lambda offer: offer.notes).notes
+    assert note.endswith(f"error {code}; the service is down")
 
 
 @pytest.mark.parametrize(
@@ -127,7 +183,7 @@ def test_a_stalled_source_holds_up_no_page(stand_in, tmp_path, client_of):
     stand_in.gate.clear()
     source = stand_in.wikipedia(tmp_path)
     client = client_of(sources=[source])
-    assert client.get(PICTURES).json() == {"pictures": {}, "pending": True, "notes": []}
+    assert client.get(PICTURES).json() == {"pictures": {}, "pending": True, "notes": [], "unused": []}
     assert client.get("/models/tiny/f0/louvain/topics/0").status_code == 200
     stand_in.gate.set()
     until(Gallery([source]), ["harp"])

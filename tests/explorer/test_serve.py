@@ -26,7 +26,7 @@ def test_the_command_serves_on_loopback_and_a_key_alone_turns_nothing_on(results
             pictures = httpx.get(f"{address}/api/models/imported/theirs/topics/7/pictures", timeout=60)
         finally:
             server.terminate()
-    assert pictures.json() == {"pictures": {}, "pending": False, "notes": []}
+    assert pictures.json() == {"pictures": {}, "pending": False, "notes": [], "unused": []}
     assert str(results.parent / "annotations") in greeting
 
 

@@ -49,8 +49,7 @@ def serve(
 
     from structured_topics.explorer.app import create_app
     from structured_topics.explorer.catalogue import Catalogue, default_annotations
-    from structured_topics.explorer.pictures.gallery import Gallery
-    from structured_topics.explorer.pictures.local import read_pictures
+    from structured_topics.explorer.pictures.gallery import Gallery, read_pictures
     from structured_topics.explorer.pictures.remote import RemotePictures
     from structured_topics.explorer.site import Site
 

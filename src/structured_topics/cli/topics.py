@@ -39,26 +39,42 @@ def topics(
 def export(
     model: ModelArgument,
     output: Annotated[
-        Path, typer.Option("--output", "-o", help="A .graphml file, or a .json file of word lists.")
+        Path, typer.Option("--output", "-o", help="A .svg, .pdf, .png, .graphml or .json file.")
     ],
-    topic: Annotated[int | None, typer.Option(help="Only this topic's graph.")] = None,
+    topic: Annotated[int | None, typer.Option(help="Only this topic, as the explorer draws it.")] = None,
+    nodes: Annotated[
+        int | None,
+        typer.Option(min=1, max=400, help="Senses in the drawing.", show_default="as stored, or 100"),
+    ] = None,
+    annotations: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Where the positions are. By default, as for `serve`.")
+    ] = None,
     words: Annotated[int | None, typer.Option(min=1, help="Words in each list.", show_default="20")] = None,
     keep_case: Annotated[
         bool, typer.Option("--keep-case", help="List words as the model spells them, not in lower case.")
     ] = False,
 ) -> None:
-    """Write a model as GraphML, or as the word lists that gensim's coherence takes."""
+    """Write a topic's drawing, a graph as GraphML, or the word lists that gensim's coherence takes."""
     from structured_topics.files.outputs import output_file
     from structured_topics.model.export import write_graphml
     from structured_topics.model.model import load
 
     suffix = output.suffix.lower()
-    if suffix not in (".graphml", ".json") or (suffix == ".json" and topic is not None):
-        raise InputError(f"{output}: name a .graphml file, or (without --topic) a .json file")
+    if suffix not in ((".graphml", ".json") if topic is None else (".graphml", ".svg", ".pdf", ".png")):
+        raise InputError(
+            f"{output}: name a .graphml file, a .json file without --topic, or a .svg, .pdf or .png with it"
+        )
+    if topic is None and (nodes or annotations):
+        raise InputError("--nodes and --annotations are for the drawing of a --topic")
     if suffix != ".json" and (words or keep_case):
         raise InputError("--words and --keep-case are for a .json file of word lists")
     with output_file(output, "export") as file:
-        if suffix == ".json":
+        if topic is not None:
+            from structured_topics.explorer.catalogue import default_annotations
+            from structured_topics.explorer.downloads import export_drawing
+
+            export_drawing(load(model), topic, file, annotations or default_annotations(model), nodes)
+        elif suffix == ".json":
             lists = load(model, graph=False).word_lists(words or 20, keep_case=keep_case)
             file.write_text(json.dumps(lists, ensure_ascii=False) + "\n", encoding="utf-8")
         else:

@@ -1,26 +1,34 @@
 """The JSON API. The pages call these functions too, so that both always give the same answers."""
 
-from collections.abc import Callable
-from dataclasses import asdict
+import mimetypes
+from collections.abc import Callable, Collection
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated, Any
+from urllib.parse import urlencode
 
-from fastapi import APIRouter, HTTPException, Query
+import polars as pl
+from fastapi import APIRouter, HTTPException, Query, Response
 
 from structured_topics.annotations.marks import save_marks
 from structured_topics.categorization import MAX_CHARACTERS
 from structured_topics.errors import InputError
 from structured_topics.explorer import schemas
+from structured_topics.explorer.downloads import Format, write_drawing
+from structured_topics.explorer.drawing import MOST_NODES, NODES, Drawing, arranged
 from structured_topics.explorer.guards import TEXT_LIMIT
 from structured_topics.explorer.judgements import Judgements
+from structured_topics.explorer.missing_words import why_missing
+from structured_topics.explorer.pictures.gallery import Offer
 from structured_topics.explorer.positions import Positions
-from structured_topics.explorer.schemas import Page
+from structured_topics.explorer.schemas import Found
 from structured_topics.explorer.site import Site, TheSite, TheVisit, Visit
+from structured_topics.model.staleness import changed_inputs
+from structured_topics.thesaurus.senses import sense_name
 
 TOPICS_A_PAGE = 25
 SENSES_A_PAGE = 500
 WORD_SENSES_A_PAGE = 10
-NODES, MOST_NODES = 100, 400
 
 MODEL = "/models/{model:path}"
 TOPIC = MODEL + "/topics/{topic:int}"
@@ -28,7 +36,9 @@ REBUILT = "the model has been rebuilt since this page was opened; reload the pag
 
 PageNumber = Annotated[int, Query(ge=1)]
 Nodes = Annotated[int, Query(ge=1, le=MOST_NODES, description="How many of the most central senses.")]
-Word = Annotated[str, Query(max_length=1000, description="In any case.")]
+Word = Annotated[str, Query(max_length=1000, description="In any case, with or without accents.")]
+Sense = Annotated[str, Query(max_length=1000, description="A sense to put first, as `word#POS#sense`.")]
+Fingerprint = Annotated[str | None, Query(description="If given, a topic that has changed is refused.")]
 
 FAULTS = {
     404: "There is no such model, topic or page.",
@@ -52,11 +62,15 @@ def list_models(site: TheSite) -> schemas.Models:
 
 
 @router.get(MODEL + "/topics")
-def list_topics(visit: TheVisit, search: Annotated[schemas.Search, Query()]) -> Page[schemas.Topic]:
+def list_topics(visit: TheVisit, search: Annotated[schemas.Search, Query()]) -> Found[schemas.FoundTopic]:
     """A model's topics, 25 to a page."""
-    places = visit.index.ranked(search.q, search.sort, search.order == "desc")
-    page = _page(places, search.page, TOPICS_A_PAGE, lambda some: visit.index.topics[some].to_dicts())
-    return Page[schemas.Topic](**page)
+    index = visit.index
+    ranked = index.ranked(search.q, search.sort, search.order == "desc")
+    page = _page(
+        ranked, search.page, TOPICS_A_PAGE, lambda some: index.topics[some["place"]].hstack(some).to_dicts()
+    )
+    missing = why_missing(visit, search.q) if search.q.strip() and ranked.is_empty() else None
+    return Found[schemas.FoundTopic](**page, missing=missing)
 
 
 @router.get(TOPIC)
@@ -65,27 +79,36 @@ def get_topic(visit: TheVisit, topic: int, page: PageNumber = 1) -> schemas.Topi
     index = visit.index
     found = {
         "topic": visit.topic(topic),
-        "senses": _page(index.members(topic), page, SENSES_A_PAGE, lambda some: some.to_dicts()),
+        "senses": _page(
+            index.members(topic),
+            page,
+            SENSES_A_PAGE,
+            lambda some: some.with_columns(name=sense_name()).to_dicts(),
+        ),
         "neighbours": index.neighbouring_topics(topic) if index.model.has_graph else None,
     }
     return schemas.TopicInFull.model_validate(found)
 
 
 @router.get(MODEL + "/word")
-def get_word(visit: TheVisit, word: Word, page: PageNumber = 1) -> Page[schemas.SenseInTopic]:
+def get_word(
+    visit: TheVisit, word: Word, page: PageNumber = 1, sense: Sense = ""
+) -> Found[schemas.SenseInTopic]:
     """A word's senses and the topic of each, 10 to a page. An unknown word has none."""
     index = visit.index
 
-    def placed(sense: dict[str, Any]) -> dict[str, Any]:
+    def placed(row: dict[str, Any]) -> dict[str, Any]:
         return {
-            "sense": sense,
-            "nearest": index.nearest_words(sense["row"]) if index.model.has_graph else [],
-            "topic": index.topic(sense["topic"]) if sense["topic"] >= 0 else None,
+            "sense": row,
+            "nearest": index.nearest_words(row["row"]) if index.model.has_graph else [],
+            "topic": index.topic(row["topic"]) if row["topic"] >= 0 else None,
         }
 
-    rows = index.senses_of(word)
-    found = _page(rows, page, WORD_SENSES_A_PAGE, lambda some: [*map(placed, index.senses[some].to_dicts())])
-    return Page[schemas.SenseInTopic](**found)
+    senses = index.senses[index.senses_of(word)].with_columns(name=sense_name())
+    senses = senses.sort(pl.col("name") != sense, maintain_order=True)
+    found = _page(senses, page, WORD_SENSES_A_PAGE, lambda some: [*map(placed, some.to_dicts())])
+    missing = why_missing(visit, word) if word.strip() and senses.is_empty() else None
+    return Found[schemas.SenseInTopic](**found, missing=missing)
 
 
 @router.post(MODEL + "/categorize")
@@ -101,38 +124,72 @@ def categorize(visit: TheVisit, sent: schemas.Text) -> list[schemas.Match]:
 
 
 @router.get(TOPIC + "/graph")
-def get_graph(visit: TheVisit, topic: int, nodes: Nodes = NODES) -> schemas.TopicGraph:
+def get_graph(
+    visit: TheVisit, topic: int, nodes: Nodes = NODES, fingerprint: Fingerprint = None
+) -> schemas.TopicGraph:
     """The graph of a topic's most central senses, with their positions."""
-    positions = _positions(visit, topic, nodes)
-    fingerprint = visit.topic(topic)["fingerprint"]
+    positions = _positions(visit, topic, fingerprint)
     return schemas.TopicGraph(
-        fingerprint=fingerprint, stored=positions.file.exists(), **vars(positions.drawing())
+        fingerprint=positions.fingerprint,
+        stored=bool(positions.files()),
+        restorable=bool(positions.discarded.files()),
+        **vars(positions.applied(_computed(visit, topic, nodes))),
     )
 
 
 @router.put(TOPIC + "/positions", status_code=204)
 def store_positions(visit: TheVisit, topic: int, sent: schemas.Moves, nodes: Nodes = NODES) -> None:
     """Store the positions of a graph's nodes. Nodes that are not named stay where they are."""
-    if sent.fingerprint != visit.topic(topic)["fingerprint"]:
-        raise HTTPException(409, REBUILT)
-    positions = _positions(visit, topic, nodes)
-    if not sent.moved.keys() <= {node.name for node in positions.computed.nodes}:
-        raise HTTPException(422, "a moved node is not in this graph")
-    positions.store(sent.moved)
+    _positions(visit, topic, sent.fingerprint).store(_computed(visit, topic, nodes, sent.moved), sent.moved)
 
 
 @router.delete(TOPIC + "/positions", status_code=204)
-def reset_positions(visit: TheVisit, topic: int, nodes: Nodes = NODES) -> None:
+def reset_positions(visit: TheVisit, topic: int, fingerprint: Fingerprint = None) -> None:
     """Go back to the computed layout."""
-    _positions(visit, topic, nodes).reset()
+    _positions(visit, topic, fingerprint).reset()
+
+
+@router.post(TOPIC + "/positions/restore", status_code=204)
+def restore_positions(visit: TheVisit, topic: int, fingerprint: Fingerprint = None) -> None:
+    """Undo the last reset."""
+    _positions(visit, topic, fingerprint).restore()
+
+
+@router.post(TOPIC + "/drawing", response_class=Response)
+def download_drawing(
+    visit: TheVisit,
+    topic: int,
+    sent: schemas.Moves,
+    format: Format = "svg",
+    nodes: Nodes = NODES,
+    all_edges: bool = False,
+) -> Response:
+    """The drawing as a file, with its stored positions and any further moves, which are not stored."""
+    stored = _positions(visit, topic, sent.fingerprint).applied(_computed(visit, topic, nodes, sent.moved))
+    drawing = arranged(stored, stored.points | sent.moved)
+    pictures = {word: picture for word, (_, picture) in _offer(visit, topic, nodes).pictures.items()}
+    with TemporaryDirectory() as folder:
+        file = Path(folder, f"topic-{topic}.{format}")
+        write_drawing(visit.index.model, topic, drawing, file, pictures, all_edges)
+        content = file.read_bytes()
+    headers = {"Content-Disposition": f"attachment; filename={file.name}"}
+    return Response(content, headers=headers, media_type=mimetypes.guess_type(file)[0] or "application/xml")
 
 
 @router.get(TOPIC + "/pictures")
 def get_pictures(visit: TheVisit, topic: int, nodes: Nodes = NODES) -> schemas.Pictures:
     """The pictures at hand for a topic's most central words. Others are fetched in the background."""
-    visit.topic(topic)
-    words = visit.index.members(topic)["word"].head(nodes).unique(maintain_order=True).to_list()
-    return schemas.Pictures.model_validate(asdict(visit.site.gallery.offer(words)))
+    offer = _offer(visit, topic, nodes)
+    pictures = {
+        word: schemas.ShownPicture(
+            address=f"/pictures/{source}?{urlencode({'word': word})}",
+            credit=picture.credit,
+            link=picture.link,
+        )
+        for word, (source, picture) in offer.pictures.items()
+    }
+    unused = visit.site.gallery.unused(visit.index.senses["word"])[:100]
+    return schemas.Pictures(pictures=pictures, pending=offer.pending, notes=offer.notes, unused=unused)
 
 
 @router.post(MODEL + "/marks", status_code=204)
@@ -148,9 +205,12 @@ def _model_row(site: Site, name: str, path: Path, judgements: Judgements) -> sch
     try:
         summary = site.catalogue.summary(path)
         judged = judgements.interpretable(summary.name, path)
+        changed = changed_inputs(path)
     except (InputError, OSError) as error:
         return schemas.ModelRow(name=name, measures={}, problem=str(error))
-    return schemas.ModelRow(name=name, measures=summary.measures | judged, problem=None)
+    return schemas.ModelRow(
+        name=name, measures=summary.measures | judged, changed_inputs=changed, problem=None
+    )
 
 
 def _page(things: Any, page: int, length: int, items: Callable[[Any], list[Any]]) -> dict[str, Any]:
@@ -161,7 +221,23 @@ def _page(things: Any, page: int, length: int, items: Callable[[Any], list[Any]]
     return {"total": len(things), "page": page, "pages": pages, "items": items(some)}
 
 
-def _positions(visit: Visit, topic: int, nodes: int) -> Positions:
-    found = visit.topic(topic)
-    drawing = visit.index.drawing(topic, min(nodes, found["size"]), bool(visit.site.gallery.sources))
-    return Positions.of(visit.site.annotations, found["fingerprint"], drawing)
+def _positions(visit: Visit, topic: int, fingerprint: str | None) -> Positions:
+    present = visit.topic(topic)["fingerprint"]
+    if fingerprint not in (None, present):
+        raise HTTPException(409, REBUILT)
+    return Positions.of(visit.site.annotations, present)
+
+
+def _computed(visit: Visit, topic: int, nodes: int, moved: Collection[str] = ()) -> Drawing:
+    drawing = visit.index.drawing(
+        topic, min(nodes, visit.topic(topic)["size"]), bool(visit.site.gallery.sources)
+    )
+    if not drawing.points.keys() >= set(moved):
+        raise HTTPException(422, "a moved node is not in this graph")
+    return drawing
+
+
+def _offer(visit: Visit, topic: int, nodes: int) -> Offer:
+    visit.topic(topic)
+    words = visit.index.members(topic)["word"].head(nodes).unique(maintain_order=True)
+    return visit.site.gallery.offer(words.to_list())

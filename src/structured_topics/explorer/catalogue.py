@@ -3,19 +3,28 @@
 import contextlib
 import os
 import threading
+import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+import polars as pl
+
 from structured_topics.errors import InputError
-from structured_topics.explorer.index import ModelIndex
-from structured_topics.model.folder import MANIFEST, TOPICS, open_folder
+from structured_topics.evaluation.measures import Figure, figures_of
+from structured_topics.explorer.model_index import ModelIndex
+from structured_topics.explorer.search import search_key
+from structured_topics.model.folder import MANIFEST, open_folder
 from structured_topics.model.model import load
+from structured_topics.model.staleness import changed_inputs
+from structured_topics.thesaurus.store import SENSES
 
 PLACES = ("models/*/*/*", "imported/*", "published/models/*", "*")
 SUMMARIES_HELD = 1000
+REPORT = "report.html"
+SECONDS_BETWEEN_CHECKS = 5
 
 Stamp = tuple[tuple[Path, int, int, int], ...]
 
@@ -26,6 +35,8 @@ class Summary:
 
     name: str  # The name that annotations give it
     measures: dict[str, Any]
+    headlines: dict[str, Figure]  # The figures by which models are compared
+    manifest: dict[str, Any]
 
 
 class Catalogue:
@@ -58,6 +69,17 @@ class Catalogue:
 
     def summary(self, path: Path) -> Summary:
         return _summary(path, self._stamp(path))
+
+    def has_word(self, path: Path, keys: list[str]) -> bool:
+        return _vocabulary(path, self._stamp(path)).is_in(pl.Series(keys).hash().implode()).any()
+
+    def recently_changed_inputs(self, path: Path) -> list[str]:
+        """For a model's own pages, whose cost must not grow with the model."""
+        return _changed_inputs(path, self._stamp(path), time.monotonic() // SECONDS_BETWEEN_CHECKS)
+
+    def report(self) -> Path | None:
+        file = self.folder / REPORT
+        return file if file.is_file() and file.resolve().is_relative_to(self.folder) else None
 
     def _stamp(self, path: Path) -> Stamp:
         files = sorted(path.iterdir())
@@ -92,10 +114,21 @@ def default_annotations(folder: Path) -> Path:
 
 @lru_cache(SUMMARIES_HELD)
 def _summary(path: Path, _: Stamp) -> Summary:
-    folder = open_folder(path)
-    if folder.part(TOPICS) is None:
-        raise InputError(f"the model in {path} is not finished: it has no labels yet")
-    return Summary(folder.manifest["name"], folder.measures())
+    model = load(path, graph=False)
+    headlines = {name: figure for name, figure in figures_of(model.measure_entries).items() if figure.note}
+    return Summary(model.name, model.measures, headlines, model.manifest)
+
+
+@lru_cache(SUMMARIES_HELD)
+def _vocabulary(path: Path, _: Stamp) -> pl.Series:
+    """Hashes, since the words of all the models need not fit in memory."""
+    words = open_folder(path).read(SENSES).select(pl.col("word").unique())
+    return words.select(search_key(pl.col("word")).hash()).to_series()
+
+
+@lru_cache(SUMMARIES_HELD)
+def _changed_inputs(path: Path, *_: object) -> list[str]:
+    return changed_inputs(path)
 
 
 def _natural_order(path: Path) -> list[tuple[str, int, str]]:

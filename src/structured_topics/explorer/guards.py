@@ -20,6 +20,12 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 
+# The report is one file with its styles and figures inside, and no script.
+REPORT_POLICY = (
+    "default-src 'none'; style-src 'unsafe-inline'; img-src data:; "
+    "form-action 'none'; base-uri 'none'; frame-ancestors 'none'"
+)
+
 
 def refusal(request: Request, hosts: Collection[str]) -> HTTPException | None:
     """Why a request is turned away before its body is read, if it is."""

@@ -12,7 +12,7 @@ from structured_topics.annotations.marks import EXPLORER_SHEET, person, read_mar
 from structured_topics.annotations.ratios import interpretability, place_marks
 from structured_topics.errors import InputError
 from structured_topics.explorer.catalogue import SUMMARIES_HELD, Stamp, stamp_of
-from structured_topics.explorer.index import ModelIndex
+from structured_topics.explorer.model_index import ModelIndex
 from structured_topics.model.model import load
 
 

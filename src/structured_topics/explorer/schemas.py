@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, StrictBool, StringConstraints
 from structured_topics.annotations.sheets import QUESTIONS
 from structured_topics.categorization import MAX_CHARACTERS, METHODS
 from structured_topics.explorer.drawing import Node
-from structured_topics.explorer.index import Sort
+from structured_topics.explorer.model_index import Sort
 from structured_topics.explorer.positions import Points
 
 T = TypeVar("T")
@@ -30,6 +30,7 @@ class Page(BaseModel, Generic[T]):
 class ModelRow(BaseModel):
     name: str = Field(description="The model's name in addresses.")
     measures: dict[str, int | float | str | None] = Field(description="Null where undefined or not measured.")
+    changed_inputs: list[str] = Field([], description="Inputs that have changed since the model was made.")
     problem: str | None = Field(None, description="Why the model cannot be opened, if it cannot.")
 
 
@@ -39,14 +40,15 @@ class Models(BaseModel):
 
 
 class Search(BaseModel):
-    q: str = Field("", max_length=300, description="Words, labels, a domain or an id that a topic must have.")
-    sort: Sort = "size"
+    q: str = Field("", max_length=300, description="Words, or parts of a name, label or domain, or an id.")
+    sort: Sort = Field("best", description="`best` is by relevance to `q`, and without it by quality.")
     order: Literal["desc", "asc"] = "desc"
     page: int = Field(1, ge=1)
 
 
 class Topic(BaseModel):
     topic: int
+    name: str
     size: int
     score: float | None
     coherence: float | None
@@ -56,11 +58,26 @@ class Topic(BaseModel):
     domain: str | None
 
 
+class FoundTopic(Topic):
+    matched: list[str] = Field(description="Those of its words, labels and names that the search matched.")
+
+
+class Missing(BaseModel):
+    reason: str
+    near: list[str] = Field(description="The model's words with a near spelling.")
+    models: list[str] = Field(description="Some other models that have the word.")
+
+
+class Found(Page[T], Generic[T]):
+    missing: Missing | None = Field(description="Why nothing was found, if so.")
+
+
 class Neighbour(Topic):
     share: float = Field(description="Its share of the weight of the other topic's outside links.")
 
 
 class Sense(BaseModel):
+    name: str = Field(description="`word#POS#sense`")
     word: str
     pos: str
     sense: int
@@ -82,6 +99,7 @@ class SenseInTopic(BaseModel):
 class TopicGraph(BaseModel):
     fingerprint: str = Field(description="A digest of the topic's senses.")
     stored: bool = Field(description="Whether the positions are stored ones.")
+    restorable: bool = Field(description="Whether a reset can be undone.")
     nodes: list[Node] = Field(description="The most central first.")
     strong: list[tuple[int, int]] = Field(description="Each node's three heaviest edges, by node number.")
     weak: list[tuple[int, int]] = Field(description="All other edges.")
@@ -97,6 +115,7 @@ class Pictures(BaseModel):
     pictures: dict[str, ShownPicture] = Field(description="By word.")
     pending: bool = Field(description="Whether asking again later may give more.")
     notes: list[str] = Field(description="Sources' notices and failures.")
+    unused: list[str] = Field(description="Your own files that match no word of the model; at most 100.")
 
 
 class Match(BaseModel):

@@ -9,7 +9,7 @@ from fastapi import Path as InPath
 
 from structured_topics.errors import excerpt
 from structured_topics.explorer.catalogue import Catalogue
-from structured_topics.explorer.index import ModelIndex
+from structured_topics.explorer.model_index import ModelIndex
 from structured_topics.explorer.pictures.gallery import Gallery
 
 
@@ -28,12 +28,16 @@ class Visit:
     site: Site
     name: str
     index: ModelIndex
-    models: list[str]
+    models: dict[str, Path]
 
     def topic(self, topic: int) -> dict[str, Any]:
         if topic not in self.index.places:
             raise HTTPException(404, f"{self.name} has no topic {topic}")
         return self.index.topic(topic)
+
+    @property
+    def changed_inputs(self) -> list[str]:
+        return self.site.catalogue.recently_changed_inputs(self.models[self.name])
 
 
 async def _site(request: Request) -> Site:
@@ -47,7 +51,7 @@ def _visit(site: TheSite, model: Annotated[str, InPath(description="A name from 
     models = site.catalogue.models()
     if model not in models:
         raise HTTPException(404, f"there is no model {excerpt(model)}")
-    return Visit(site, model, site.catalogue.open(models[model]), list(models))
+    return Visit(site, model, site.catalogue.open(models[model]), models)
 
 
 TheVisit = Annotated[Visit, Depends(_visit)]

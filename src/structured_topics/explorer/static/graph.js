@@ -1,11 +1,9 @@
 // A topic's graph: nodes that can be dragged, their edges and their pictures.
 
-import { call, tell } from "./server.js";
+import { call, kept, tell } from "./server.js";
 import { View } from "./view.js";
 
-const COLOURS = 8;
-const LEGIBLE_SCALE = matchMedia("(max-width: 720px)").matches ? 0.8 : 0.55;
-const CLICK_PIXELS = 4;
+const CLICK_PIXELS = { mouse: 1.5, pen: 4, touch: 8 };
 const PICTURE_POLLS = 200;
 
 const panel = document.querySelector(".graph");
@@ -13,11 +11,17 @@ const svg = panel.querySelector("svg");
 const layer = add(svg, "g");
 const view = new View(svg, layer);
 const byId = (id) => document.getElementById(id);
-const api = (what) => `${panel.dataset.api}/${what}?nodes=${panel.dataset.nodes}`;
+const api = (what, query) => `${panel.dataset.api}/${what}?${new URLSearchParams({ nodes: panel.dataset.nodes, ...query })}`;
+const fitLegibly = () => view.fit(matchMedia("(max-width: 720px)").matches ? 0.8 : 0.55);
+
+// A move stays in the browser's storage until it is stored or reset, so leaving the page loses none.
+const drafts = kept("move");
+const draftOf = (node) => [graph.fingerprint, node.name];
 
 let graph;
 let bundles; // Edges of one colour are one path, which stays quick with thousands of them.
 let moved;
+let beforeReset;
 let pictures = new Map();
 
 function add(parent, tag, attributes = {}, text = "") {
@@ -28,26 +32,31 @@ function add(parent, tag, attributes = {}, text = "") {
 }
 
 async function load() {
-  graph = await call("GET", api("graph"));
-  moved = new Set();
-  const colour = (node) => `group-${graph.nodes[node].group % COLOURS}`;
+  graph = await call("GET", api("graph", { fingerprint: panel.dataset.fingerprint }));
+  moved = new Set(graph.nodes.filter((node) => drafts.get(draftOf(node))));
+  for (const node of moved) [node.x, node.y] = drafts.get(draftOf(node));
+  const colour = (node) => graph.nodes[node].colour;
   const strong = Map.groupBy(graph.strong, ([one, other]) => (colour(one) === colour(other) ? colour(one) : ""));
   layer.replaceChildren();
   bundles = new Map();
   for (const [kind, edges] of [["weak", []], ...strong, ["lit", []]]) {
-    bundles.set(kind, { edges, path: add(layer, "path", { class: kind }) });
+    const path = add(layer, "path");
+    if (kind.startsWith("#")) path.style.setProperty("--tint", kind);
+    else path.setAttribute("class", kind);
+    bundles.set(kind, { edges, path });
   }
-  graph.nodes.forEach((node, number) => addNode(node, number, colour(number)));
+  graph.nodes.forEach(addNode);
   showWeakEdges();
   showPictures();
-  view.fit(LEGIBLE_SCALE);
-  byId("store").disabled = false;
-  tell(graph.stored ? "Stored positions" : "");
+  fitLegibly();
+  for (const button of panel.querySelectorAll("button")) button.disabled = false;
+  showState();
 }
 
-function addNode(node, number, colour) {
-  const href = `${panel.dataset.word}?${new URLSearchParams({ word: node.word })}`;
-  const link = (node.element = add(layer, "a", { href, class: `node ${colour}` }));
+function addNode(node, number) {
+  const href = `${panel.dataset.word}?${new URLSearchParams({ word: node.word, sense: node.name })}`;
+  const link = (node.element = add(layer, "a", { href, class: "node" }));
+  link.style.setProperty("--tint", node.colour);
   add(link, "title", {}, `${node.name}, centrality ${node.centrality.toLocaleString("en")}`);
   add(link, "circle", { r: node.radius });
   add(link, "text", { y: node.radius + 14 }, node.label);
@@ -91,13 +100,14 @@ function drag(node, start) {
   element.setPointerCapture(start.pointerId);
   element.onpointermove = (event) => {
     const [dx, dy] = [event.clientX - start.clientX, event.clientY - start.clientY];
-    dragged ||= Math.hypot(dx, dy) > CLICK_PIXELS;
+    dragged ||= Math.hypot(dx, dy) > (CLICK_PIXELS[start.pointerType] ?? CLICK_PIXELS.mouse);
     if (!dragged) return;
     [node.x, node.y] = [Math.round(x + dx / view.scale), Math.round(y + dy / view.scale)];
     moved.add(node);
+    drafts.set(draftOf(node), [node.x, node.y]);
     place(node);
     drawEdges();
-    tell("Not stored");
+    showState();
   };
   element.onlostpointercapture = () => (element.onpointermove = null);
   element.onclick = (event) => {
@@ -105,16 +115,50 @@ function drag(node, start) {
   };
 }
 
+const moves = () => Object.fromEntries([...moved].map((node) => [node.name, [node.x, node.y]]));
+
+function showState() {
+  byId("restore").hidden = !(beforeReset || (graph.restorable && !graph.stored)) || moved.size > 0;
+  tell(moved.size ? "Not stored" : graph.stored ? "Stored positions" : "");
+}
+
 async function store() {
-  const sent = [...moved].map((node) => [node.name, [node.x, node.y]]);
-  await call("PUT", api("positions"), { fingerprint: graph.fingerprint, moved: Object.fromEntries(sent) });
-  moved.clear();
-  tell("Stored positions");
+  const sent = moves();
+  tell("Storing…");
+  await call("PUT", api("positions"), { fingerprint: graph.fingerprint, moved: sent });
+  for (const node of moved) {
+    if (String(sent[node.name]) !== String([node.x, node.y])) continue; // It was dragged in the meantime.
+    moved.delete(node);
+    drafts.delete(draftOf(node));
+  }
+  graph.stored = true;
+  beforeReset = null;
+  showState();
 }
 
 async function reset() {
-  await call("DELETE", api("positions"));
+  await call("DELETE", api("positions", { fingerprint: panel.dataset.fingerprint }));
+  const own = drafts.entries().filter(([[fingerprint]]) => fingerprint === panel.dataset.fingerprint);
+  if (own.length || graph?.stored) beforeReset = { drafts: own, stored: graph?.stored };
+  for (const [key] of own) drafts.delete(key);
   await load();
+}
+
+async function restore() {
+  if (!beforeReset || beforeReset.stored) {
+    await call("POST", api("positions/restore", { fingerprint: graph.fingerprint }));
+  }
+  for (const [key, point] of beforeReset?.drafts ?? []) drafts.set(key, point);
+  beforeReset = null;
+  await load();
+}
+
+async function download(format) {
+  const address = api("drawing", { format, all_edges: byId("all-edges").checked });
+  const file = await call("POST", address, { fingerprint: graph.fingerprint, moved: moves() });
+  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(file) });
+  link.download = `topic-${panel.dataset.topic}.${format}`;
+  link.click();
 }
 
 async function fetchPictures() {
@@ -122,6 +166,8 @@ async function fetchPictures() {
     const offer = await call("GET", api("pictures"));
     pictures = new Map(Object.entries(offer.pictures));
     byId("picture-notes").textContent = offer.notes.join(" ");
+    byId("unused").querySelector("p").textContent = offer.unused.join(", ");
+    byId("unused").hidden = !offer.unused.length;
     showPictures();
     if (!offer.pending) return;
     await new Promise((resume) => setTimeout(resume, Math.min(300 * (poll + 1), 2000)));
@@ -150,15 +196,21 @@ function credit([word, picture]) {
   return item;
 }
 
-const reporting = (action) => () => action().catch((error) => tell(error.message, true));
+// One action at a time, so that a reset cannot overtake a slow store.
+let queue = Promise.resolve();
+const report = (error) => tell(error.message, true);
+const inTurn = (action) => () => (queue = queue.then(action).catch(report));
 
 byId("zoom-in").onclick = () => view.zoom(1.3);
 byId("zoom-out").onclick = () => view.zoom(1 / 1.3);
 byId("fit").onclick = () => view.fit();
 byId("all-edges").onchange = showWeakEdges;
-byId("store").onclick = reporting(store);
-byId("reset").onclick = reporting(reset);
-reporting(async () => {
-  await load();
-  if ("pictures" in panel.dataset) await fetchPictures();
-})();
+byId("store").onclick = inTurn(store);
+byId("reset").onclick = inTurn(reset);
+byId("restore").onclick = inTurn(restore);
+for (const button of panel.querySelectorAll("[data-format]")) {
+  button.onclick = inTurn(() => download(button.dataset.format));
+}
+new ResizeObserver(fitLegibly).observe(svg);
+await inTurn(load)();
+if (graph && "pictures" in panel.dataset) fetchPictures().catch(report);

@@ -1,6 +1,5 @@
 """A model with the indexes that make the cost of a page independent of the model's size."""
 
-import contextlib
 from collections.abc import Callable
 from functools import cached_property, lru_cache, partial
 from typing import Any, Literal
@@ -11,14 +10,15 @@ import scipy.sparse
 from numpy.typing import NDArray
 
 from structured_topics.annotations.sheets import keys, sample
-from structured_topics.errors import InputError
 from structured_topics.explorer.drawing import Drawing, draw
-from structured_topics.explorer.lookup import Members, Terms
+from structured_topics.explorer.search import Terms, TopicSearch, key_of
 from structured_topics.model.model import Model
+from structured_topics.model.topics import by_centrality
 
-Sort = Literal["id", "size", "score", "coherence"]
+Sort = Literal["best", "id", "size", "score", "coherence"]
 
 DRAWINGS_HELD = 100
+GOOD_SIZE = 40
 
 
 class ModelIndex:
@@ -27,13 +27,14 @@ class ModelIndex:
     def __init__(self, model: Model) -> None:
         self.model = model
         self.topics = model.topic_table.rechunk()
+        if "name" not in self.topics:
+            self.topics = self.topics.with_columns(name=pl.col("words").list.head(3).list.join(", "))
         self.places = {topic: place for place, topic in enumerate(self.topics["topic"].to_list())}
         self.senses = model.sense_table.with_row_index("row").rechunk()
-        self._orders: dict[tuple[Sort, bool], NDArray] = {}
-        self._members = Members.of(self.senses)
+        self._by_topic = by_centrality(self.senses).rechunk()
         # Bound to the model and not to `self`, so that no cycle keeps a closed model in memory.
         self.drawing: Callable[[int, int, bool], Drawing] = lru_cache(DRAWINGS_HELD)(
-            partial(_drawing, model, self._members)
+            partial(_drawing, model, self._by_topic)
         )
 
     def topic(self, topic: int) -> dict[str, Any]:
@@ -41,24 +42,23 @@ class ModelIndex:
 
     def members(self, topic: int) -> pl.DataFrame:
         """A topic's senses, the most central first."""
-        return self._members.of_topic(topic)
+        return _members(self._by_topic, topic)
 
-    def ranked(self, query: str, sort: Sort, descending: bool) -> NDArray:
-        """The places of the topics that a search finds. Those with no value to sort by come last."""
-        if (sort, descending) not in self._orders:
-            values = self.topics.select(value=pl.col("topic" if sort == "id" else sort).fill_nan(None))
-            numbered = values.with_row_index("place")
-            ordered = numbered.sort("value", "place", descending=[descending, False], nulls_last=True)
-            self._orders[sort, descending] = ordered["place"].to_numpy()
-        order = self._orders[sort, descending]
-        return order[self._found(query.strip())[order]] if query.strip() else order
+    def ranked(self, query: str, sort: Sort, descending: bool) -> pl.DataFrame:
+        """`place, matched` of the topics that a search finds. Those with no value to sort by come last."""
+        found = self._sortable
+        if query.strip():
+            found = self._search.find(query, found["topic"]).join(found.drop("matched"), on="topic")
+            found = found.with_columns(best=pl.col("relevance") * (1 + pl.col("best") / 2))
+        return found.sort(sort, "place", descending=[descending, False], nulls_last=True)["place", "matched"]
 
     def senses_of(self, word: str) -> NDArray:
-        return np.sort(self._words.exactly(word.strip()))
-
-    def completions(self, beginning: str, most: int = 12) -> list[str]:
-        rows = self._words.starting(beginning.strip())[: 10 * most]
-        return self.senses["word"].gather(rows).unique(maintain_order=True).head(most).to_list()
+        """The rows of a word's senses: as it is typed first, and in its other number only if it has none."""
+        key = key_of(word)
+        found = self.words.exactly(key)
+        if found.is_empty():
+            found = self.words.in_any_number(key)
+        return found.sort(pl.col("text") != word.strip(), "row")["row"].to_numpy()
 
     def nearest_words(self, row: int, most: int = 12) -> list[str]:
         """The neighbours that a sense lists, the most similar first."""
@@ -78,9 +78,10 @@ class ModelIndex:
 
     def prepare(self) -> None:
         """Build what a topic's page and a search need, while the visitor still reads the list."""
-        with contextlib.suppress(InputError):  # The page that needs the graph will say what is wrong.
+        if self.model.has_graph:
             _ = self._links
-        _ = self._words, self._names
+        self.ranked("topics", "best", True)
+        self.senses_of("")
 
     @cached_property
     def sample(self) -> pl.DataFrame:
@@ -88,29 +89,29 @@ class ModelIndex:
         drawn = sample(self.topics, self.model.seed)
         return drawn.with_columns(keys(drawn))
 
-    def _found(self, query: str) -> NDArray[np.bool_]:
-        """The topics that hold the whole query, or failing that, each of its words."""
-        whole = self._holding(query)
-        if whole.any():
-            return whole
-        return np.logical_and.reduce([self._holding(piece.rstrip(",")) for piece in query.split()])
-
-    def _holding(self, term: str) -> NDArray[np.bool_]:
-        found = np.zeros(self.topics.height + 1, bool)  # The last place is that of unassigned senses.
-        found[self._place_of_sense[self._words.exactly(term)]] = True
-        found[self._names.exactly(term)] = True
-        return found[:-1]
+    @cached_property
+    def words(self) -> Terms:
+        return Terms.of(self.senses.select("row", text="word"))
 
     @cached_property
-    def _words(self) -> Terms:
-        return Terms.of(self.senses["word"], self.senses["row"].to_numpy())
+    def _search(self) -> TopicSearch:
+        return TopicSearch.of(self.topics, self._by_topic)
 
     @cached_property
-    def _names(self) -> Terms:
-        """What a topic is called: its id, its labels and its domain."""
-        names = pl.concat_list(pl.col("topic").cast(pl.String), "wordnet_labels", "isa_labels", "domain")
-        filed = self.topics.select(name=names).with_row_index("place").explode("name").drop_nulls()
-        return Terms.of(filed["name"], filed["place"].to_numpy())
+    def _sortable(self) -> pl.DataFrame:
+        """A good topic is coherent, has a hypernym and is not tiny. Size beyond `GOOD_SIZE` is no merit."""
+        coherence = pl.col("coherence").fill_nan(None)
+        size = pl.col("size").clip(upper_bound=GOOD_SIZE).log1p() / np.log1p(GOOD_SIZE)
+        has_hypernym = pl.when("coherent").then(1).otherwise(0.6)
+        return self.topics.with_row_index("place").select(
+            "place",
+            "topic",
+            "size",
+            pl.col("score", "coherence").fill_nan(None),
+            id="topic",
+            best=(coherence.rank() / pl.len()).fill_null(0.5) * size * has_hypernym,
+            matched=pl.lit([], pl.List(pl.String)),
+        )
 
     @cached_property
     def _place_of_sense(self) -> NDArray:
@@ -127,5 +128,11 @@ class ModelIndex:
         return (listed + listed.T).tocsr()
 
 
-def _drawing(model: Model, members: Members, topic: int, most: int, pictures: bool) -> Drawing:
-    return draw(members.of_topic(topic).head(most), model.thesaurus.neighbours, pictures)
+def _members(by_topic: pl.DataFrame, topic: int) -> pl.DataFrame:
+    return by_topic[
+        by_topic["topic"].search_sorted(topic, "left") : by_topic["topic"].search_sorted(topic, "right")
+    ]
+
+
+def _drawing(model: Model, by_topic: pl.DataFrame, topic: int, most: int, pictures: bool) -> Drawing:
+    return draw(_members(by_topic, topic).head(most), model.thesaurus.neighbours, pictures)
