@@ -37,7 +37,7 @@ REBUILT = "the model has been rebuilt since this page was opened; reload the pag
 PageNumber = Annotated[int, Query(ge=1)]
 Nodes = Annotated[int, Query(ge=1, le=MOST_NODES, description="How many of the most central senses.")]
 Word = Annotated[str, Query(max_length=1000, description="In any case, with or without accents.")]
-Sense = Annotated[str, Query(max_length=1000, description="A sense to put first, as `word#POS#sense`.")]
+Sense = Annotated[str, Query(max_length=1000, description="A sense to put first, as word#POS#sense.")]
 Fingerprint = Annotated[str | None, Query(description="If given, a topic that has changed is refused.")]
 
 FAULTS = {

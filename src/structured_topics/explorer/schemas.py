@@ -41,7 +41,7 @@ class Models(BaseModel):
 
 class Search(BaseModel):
     q: str = Field("", max_length=300, description="Words, or parts of a name, label or domain, or an id.")
-    sort: Sort = Field("best", description="`best` is by relevance to `q`, and without it by quality.")
+    sort: Sort = Field("best", description="Best is by relevance to q, and without it by quality.")
     order: Literal["desc", "asc"] = "desc"
     page: int = Field(1, ge=1)
 
@@ -77,7 +77,7 @@ class Neighbour(Topic):
 
 
 class Sense(BaseModel):
-    name: str = Field(description="`word#POS#sense`")
+    name: str = Field(description="As word#POS#sense.")
     word: str
     pos: str
     sense: int
