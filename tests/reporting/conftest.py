@@ -1,15 +1,14 @@
-"""A ragged little grid, made by the workflow's own steps."""
+"""A ragged little grid, with a method and a measure of a user's own."""
 
 import warnings
+from dataclasses import replace
 from itertools import product
-from unittest import mock
 
 import numpy as np
 import pytest
 
-from structured_topics.errors import InputWarning
-from structured_topics.workflow.steps import inputs, models, thesauri
-from structured_topics.workflow.steps.whole import STRATEGIES
+import structured_topics as st
+from structured_topics.model.describe import measured_by_user
 
 KINDS = {
     "instrument": "violin cello viola guitar banjo harp lute piano zither sitar mandolin ukulele",
@@ -18,9 +17,10 @@ KINDS = {
 }
 WORDS = [(word, kind) for kind, words in KINDS.items() for word in words.split()]
 METHODS = {
-    "chinese-whispers": {"algorithm": "chinese-whispers"},
-    "loose": {"algorithm": "louvain", "resolution": 8},
-    "mcl": {"algorithm": "mcl"},
+    "chinese-whispers": {"method": "chinese-whispers"},
+    "loose": {"method": "louvain", "resolution": 8},
+    "mcl": {"method": "mcl"},
+    "lots": {"method": lambda graph, seed: np.random.default_rng(seed).permutation(graph.shape[0]) % 4},
 }
 # Threshold 900 empties both thesauri, and MCL is an extra cell.
 CELLS = [*product(["dense", "sparse"], [0, 50, 900], ["chinese-whispers", "loose"]), ("sparse", 50, "mcl")]
@@ -47,57 +47,55 @@ def write_thesaurus(path, density):
     return write_rows(path, [*rows, ("run#VB", 0, "walk#VB#0:0.5")])
 
 
-def finish(model, root):
-    models.map_domains(model, root / "domains.parquet")
-    models.label(model, model.with_name("domains.parquet"), root / "isa.parquet", STRATEGIES)
-    models.davies_bouldin(model)
-    models.hypernym_graph(model, "isa", root / "isa.parquet")
-    models.sample(model, model.with_name("topics.parquet"))
-    return model
-
-
 @pytest.fixture(scope="session")
 def root(tmp_path_factory):
     root = tmp_path_factory.mktemp("grid")
     counts = [(f"{word}#NN", 100 if index % 4 else 10) for index, (word, _) in enumerate(WORDS)]
-    inputs.frequencies(write_rows(root / "counts.tsv", counts), root / "counts.parquet")
-    pairs = [(word, kind, 3) for word, kind in WORDS[::2]]
-    inputs.isa(write_rows(root / "my_isa.tsv", pairs), root / "isa.parquet")
-    inputs.domains(write_rows(root / "fields.tsv", [("word", "domain"), *WORDS]), root / "domains.parquet")
+    write_rows(root / "counts.tsv", counts)
+    write_rows(root / "my_isa.tsv", [(word, kind, 3) for word, kind in WORDS[::2]])
+    write_rows(root / "fields.tsv", [("word", "domain"), *WORDS])
+    (root / "mine.py").write_text("def largest(model):\n    return model.topics['size'].max()\n")
     for name, density in {"dense": 0.9, "sparse": 0.3}.items():
-        thesauri.parse(write_thesaurus(root / f"{name}.tsv", density), root / name / "senses.parquet")
+        write_thesaurus(root / f"{name}.tsv", density)
     return root
 
 
+def saved(model, root, place, name):
+    model = measured_by_user(model, "largest", function=f"{root / 'mine.py'}:largest", better="lower")
+    replace(model, manifest=model.manifest | {"name": name}).save(root / "results" / place / name)
+    return root / "results" / place / name / "model.json"
+
+
 def cluster(root, thesaurus, threshold, method, seed=0):
-    name = f"{thesaurus}/f{threshold}/{method}" + f".seed{seed}" * bool(seed)
-    filtered, model = root / thesaurus / f"f{threshold}/senses.parquet", root / "models" / name / "model.json"
-    thesauri.filter(root / thesaurus / "senses.parquet", root / "counts.parquet", threshold, filtered)
-    models.cluster(filtered, name, METHODS[method], seed, model)
-    return finish(model, root)
+    model = st.fit(
+        st.read_thesaurus(root / f"{thesaurus}.tsv"),
+        seed=seed,
+        threshold=threshold,
+        frequencies=root / "counts.tsv",
+        isa=root / "my_isa.tsv",
+        domains=root / "fields.tsv",
+        **METHODS[method],
+    )
+    return saved(model, root, "models", f"{thesaurus}/f{threshold}/{method}{f'.seed{seed}' if seed else ''}")
 
 
 @pytest.fixture(scope="session")
 def grid(root):
     """The `model.json` of each cell, by the model's name."""
-    with warnings.catch_warnings(action="ignore", category=InputWarning):
+    with warnings.catch_warnings(action="ignore", category=st.InputWarning):
         return {"{}/f{}/{}".format(*cell): cluster(root, *cell) for cell in CELLS}
 
 
 @pytest.fixture(scope="session")
-def seeded(root, grid):
-    """One cell with three seeds. The later two draw their topics, so that they are sure to differ."""
-
-    def draw(thesaurus, method, seed, **settings):
-        return np.random.default_rng(seed).permutation(len(thesaurus)).astype(np.int32) % 4
-
-    with mock.patch("structured_topics.clustering.cluster", draw):
-        return [grid["sparse/f0/loose"], *(cluster(root, "sparse", 0, "loose", seed) for seed in (1, 2))]
+def seeded(root):
+    """Two cells with three seeds each. The first draws its topics, so that they are sure to differ."""
+    methods = ["lots", "chinese-whispers"]
+    return [cluster(root, "sparse", 5, method, seed) for method, seed in product(methods, range(3))]
 
 
 @pytest.fixture(scope="session")
 def imported(root):
     topics = [(number, ", ".join(words.split())) for number, words in enumerate(KINDS.values(), 7)]
-    model = root / "imported/theirs/model.json"
-    models.import_topics(write_rows(root / "theirs.tsv", topics), "theirs", 0, model)
-    return finish(model, root)
+    source = write_rows(root / "theirs.tsv", topics)
+    model = st.import_topics(source, isa=root / "my_isa.tsv", domains=root / "fields.tsv")
+    return saved(model, root, "imported", "theirs")

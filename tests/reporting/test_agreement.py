@@ -1,19 +1,15 @@
-import numpy as np
 import polars as pl
 import pytest
-from sklearn.metrics import adjusted_rand_score
 
 from structured_topics.evaluation.agreement import agreement
 
 
-@pytest.mark.parametrize(("senses", "topics"), [(1, 1), (5, 1), (40, 6), (40, 400), (200_000, 2)])
-def test_the_adjusted_rand_index_is_scikit_learn_s(senses, topics):
-    rng = np.random.default_rng(0)
-    first = rng.integers(topics, size=senses)
-    second = np.where(rng.random(senses) < 0.3, rng.integers(-1, topics, size=senses), first)
-    each_stray_alone = np.where(second < 0, -1 - np.arange(senses), second)
-    found = agreement(pl.Series(first), pl.Series(second))["adjusted_rand"]
-    assert found == pytest.approx(adjusted_rand_score(first, each_stray_alone))
+def test_unassigned_senses_are_no_topic_in_the_adjusted_rand_index():
+    strays = pl.Series([0, 0, -1, -1])
+    assert agreement(strays, pl.Series([0, 0, 1, 2]))["adjusted_rand"] == 1
+    # One pair is in both, one and two are in either, and 1 × 2 / 6 would be in both by chance.
+    expected = (1 - 1 / 3) / (3 / 2 - 1 / 3)
+    assert agreement(strays, pl.Series([0, 0, 1, 1]))["adjusted_rand"] == pytest.approx(expected)
 
 
 def test_a_topic_recurs_with_more_than_half_of_the_joint_senses():

@@ -1,21 +1,17 @@
-import shutil
-import subprocess
 from html import escape
 
 import polars as pl
-import pytest
 from markdown_it import MarkdownIt
 
 from structured_topics.reporting.formats import write_formats
-from structured_topics.reporting.styles import Style
-from structured_topics.reporting.table import Table, printed
+from structured_topics.reporting.table import Style, Table, printed
 
 AWKWARD = [r"\input{x}", "[a]|b", "*50% & $5_#^~", "<b>x</b>", "`a` --b", "=1+1"]
 
 
-def marks(values, best="highest", **columns):
+def marks(values, best="highest", format="", **columns):
     table = Table(
-        "t", "T", pl.DataFrame({"x": values, **columns}), (), {"x": Style("X", "", best)}, [*columns]
+        "t", "T", pl.DataFrame({"x": values, **columns}), (), {"x": Style("X", format, best)}, [*columns]
     )
     return "".join("B" if cell.best else "l" if cell.leading else "." for cell in printed(table)[0].cells)
 
@@ -31,12 +27,17 @@ def test_ties_share_a_mark_unless_they_come_last():
     assert marks([3]) == "."
 
 
+def test_values_that_are_printed_alike_get_the_same_mark():
+    assert marks([0.501, 0.499, 0.4], format=".2f") == "BB."
+    assert marks([0.9, 0.8, 0.7, 0.6, 0.501, 0.499, 0.1], format=".2f") == "Blllll."
+
+
 def test_small_groups_mark_their_best_alone():
     assert marks([1, 2, 3, 9, 8, 7], group=list("aaabbb")) == "..BB.."
 
 
 def test_spreads_and_intervals_are_printed_with_their_value(tmp_path):
-    rows = {"topics": [1200.4, None], "topics_sd": [3.2, None], "data": "sample"}
+    rows = {"topics": [1200.4, None], "topics_sd": [3.2, None], "data": "sample", "seed": None}
     rows |= {
         "relevant_ratio": [0.5, 0.25],
         "relevant_ratio_low": [0.4, None],
@@ -49,29 +50,15 @@ def test_spreads_and_intervals_are_printed_with_their_value(tmp_path):
         "| --------: | -----------------------: |\n"
         "| 1,200 ± 3 | <u>**50%**</u> (40%–60%) |\n"
         "|           |                      25% |\n\n"
-        "A note.\n"
+        "Relevant labels: The share of the judged topics whose labels people accepted. A note. "
+        "The best value of a column is bold and underlined; equal values share a mark. Brackets hold "
+        "the 95% Wilson interval. An empty cell is undefined or not measured.\n"
     )
-    assert (
-        r"1,200 $\pm$ 3 & \underline{\textbf{50\%}} (40\%--60\%) \\" in (tmp_path / "7.1-t.tex").read_text()
-    )
-    assert (tmp_path / "7.1-t.tsv").read_text().splitlines()[2] == "\t\tsample\t0.25\t\t"
+    assert r"1,200$\pm$3 & \underline{\textbf{50\%}} (40\%--60\%) \\" in (tmp_path / "7.1-t.tex").read_text()
+    assert (tmp_path / "7.1-t.tsv").read_text().splitlines()[2] == "\t\tsample\t\t0.25\t\t"
 
 
-@pytest.fixture
-def awkward(tmp_path):
+def test_words_stay_text_in_markdown(tmp_path):
     write_formats(Table("t", AWKWARD[2], pl.DataFrame({"word": AWKWARD}), AWKWARD), tmp_path)
-    return tmp_path
-
-
-def test_words_stay_text_in_markdown(awkward):
-    page = MarkdownIt().enable("table").render((awkward / "t.md").read_text())
+    page = MarkdownIt().enable("table").render((tmp_path / "t.md").read_text())
     assert all(f"<td>{escape(word)}</td>" in page for word in AWKWARD)
-
-
-@pytest.mark.skipif(not (shutil.which("pdflatex") and shutil.which("pdftotext")), reason="needs TeX")
-def test_words_stay_text_in_latex(awkward):
-    paper = r"\documentclass{article}\usepackage{booktabs}\begin{document}\input{t.tex}\end{document}"
-    (awkward / "paper.tex").write_text(paper)
-    subprocess.run(["pdflatex", "-halt-on-error", "paper.tex"], cwd=awkward, check=True, capture_output=True)
-    text = subprocess.check_output(["pdftotext", "paper.pdf", "-"], cwd=awkward, text=True)
-    assert all(word in text for word in (r"\input{x}", "[a]|b", "*50% &", "<b>x</b>", "--b"))

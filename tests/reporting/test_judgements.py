@@ -28,6 +28,13 @@ def test_marks_give_ratios_intervals_and_agreement(tmp_path, imported):
     assert table("8.2").set_index("strategy").relevant_ratio.dropna().to_dict() == {"isa_plain": 0.5}
 
 
+def test_each_annotator_has_a_ratio(tmp_path, imported):
+    strict, lenient = (sheet_of(imported).assign(interpretable=["yes", last, last]) for last in ("no", "yes"))
+    rows = tabulate(tmp_path, [imported], strict=strict, lenient=lenient)("annotators")
+    assert list(rows.annotator) == ["lenient.csv", "strict.csv"]
+    assert list(rows.interpretable_ratio) == pytest.approx([1, 1 / 3], rel=1e-5)
+
+
 def test_means_are_over_the_judged_models_without_extra_cells(tmp_path, grid):
     answers = {"dense/f50/loose": "yes", "sparse/f50/loose": "no", "sparse/f50/mcl": "no"}
     sheet = pd.concat(sheet_of(grid[name]).assign(interpretable=mark) for name, mark in answers.items())

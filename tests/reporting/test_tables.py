@@ -6,18 +6,17 @@ import polars as pl
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
-from structured_topics import load
-from structured_topics.reporting.comparison import SAMPLE_DATA
+from structured_topics import InputError, load
+from structured_topics.reporting.comparison import SAMPLE_DATA, means_by
 from structured_topics.reporting.contents import TABLES, file_stem
-from structured_topics.reporting.means import means_by
-from structured_topics.reporting.notes import data_note
+from structured_topics.reporting.sources import source_notes
 from structured_topics.workflow.steps.reporting import tables
 
 
 def written(folder, models):
     """A reader of the tables of some models, by part of the file's name."""
     tables(list(models), [], folder / "README.md")
-    return lambda name: pd.read_csv(next(folder.glob(f"*{name}*.tsv")), sep="\t")
+    return lambda name: pd.read_csv(min(folder.glob(f"*{name}*.tsv")), sep="\t")
 
 
 @pytest.fixture(scope="module")
@@ -32,7 +31,7 @@ def table(folder, grid, imported):
 
 def test_the_files_are_those_that_the_workflow_and_the_index_name(table, folder):
     files = [file_stem(name) + suffix for name in TABLES for suffix in (".tsv", ".md", ".tex")]
-    assert {file.name for file in folder.iterdir()} == {*files, "README.md"}
+    assert {file.name for file in folder.glob("[!.]*")} == {*files, "README.md"}
     index = (folder / "README.md").read_text()
     assert all(f"]({file})" in index for file in files)
     assert "| 11.4 | Hypernym graphs by method | 2 | [table-11.4-" in index
@@ -101,15 +100,18 @@ def test_a_thesaurus_that_a_threshold_empties_tilts_no_mean():
 def test_tables_name_their_sources(table, folder):
     assert set(table("11.5").hypernym_source) == {"my_isa.tsv"}
     assert set(table("13.1").domain_lexicon) == {"fields.tsv"}
-    assert r"Hypernym source: my\_isa.tsv." in (folder / "table-11.3-hypernyms.tex").read_text()
+    assert "Hypernym source: a custom table." in (folder / "table-11.3-hypernyms.tex").read_text()
+    assert r"Hypernym source: my\_isa.tsv." in (folder / "README.md").read_text()
     assert "not the thesis's" not in (folder / "README.md").read_text()
-    (note,) = data_note(pl.DataFrame({"thesaurus": ["wiki-fine", "mine"], "data": [SAMPLE_DATA, "ddt.tsv"]}))
+    (note,) = source_notes(
+        pl.DataFrame({"thesaurus": ["wiki-fine", "a"], "data": [SAMPLE_DATA, "a.tsv"]}), ()
+    )
     assert "(wiki-fine) are not the thesis's data" in note
 
 
 def test_seeds_give_mean_spread_and_agreement(tmp_path, seeded):
-    table = written(tmp_path, seeded)
-    models = [load(model.parent) for model in seeded]
+    table = written(tmp_path, seeded[:3])
+    models = [load(model.parent) for model in seeded[:3]]
     cosines = [model.topics.domain_cosine.mean() for model in models]
     indices = [adjusted_rand_score(a.senses.topic, b.senses.topic) for a, b in combinations(models, 2)]
     assert list(table("models").seed) == [0, 1, 2]
@@ -118,6 +120,44 @@ def test_seeds_give_mean_spread_and_agreement(tmp_path, seeded):
         (found,) = table(number)[["domain_cosine", "domain_cosine_sd"]].to_numpy()
         assert found == pytest.approx([mean(cosines), stdev(cosines)], rel=1e-5)
     assert list(table("seeds").adjusted_rand) == pytest.approx([mean(indices)], rel=1e-5)
+
+
+def test_a_user_s_method_and_measure_are_in_every_comparison(tmp_path, seeded):
+    table = written(tmp_path, seeded)
+    models = [load(model.parent) for model in seeded[:3]]
+    own = table("sizes").set_index("method").loc["lots"]
+    assert own.davies_bouldin == pytest.approx(mean(m.measures["davies_bouldin"] for m in models), rel=1e-5)
+    assert (own.topics, own.max_size) == (4, 7)
+    for name in ("models", "methods", "table-13.1-summary"):
+        assert set(table(name).query("method == 'lots'").largest) == {7}
+        assert "own measure. Lower is better." in (tmp_path / f"{name}.tex").read_text()
+    assert table("means").set_index("value").largest["lots"] == 7
+    assert "<u>**7**</u>" in (tmp_path / "methods.md").read_text()
+    assert list(table("differences").set_index("measure").loc["largest", "ahead":"graphs"]) == [
+        "lots",
+        "chinese-whispers",
+        1,
+    ]
+
+
+def test_a_table_that_was_edited_is_not_replaced(tmp_path, grid, imported):
+    written(tmp_path, [imported])
+    (tmp_path / "mine.tex").write_text("mine")
+    assert len(written(tmp_path, [imported, grid["dense/f0/loose"]])("models")) == 2
+    (tmp_path / "models.tex").write_text("edited")
+    with pytest.raises(InputError, match=r"models\.tex has changed"):
+        written(tmp_path, [imported])
+    assert [(tmp_path / name).read_text() for name in ("mine.tex", "models.tex")] == ["mine", "edited"]
+
+
+def test_tables_without_a_record_are_known_by_their_index(tmp_path, grid, imported):
+    written(tmp_path, [grid["dense/f0/loose"]])
+    (tmp_path / ".structured-topics").unlink()
+    assert list(written(tmp_path, [imported])("models").model) == ["theirs"]
+    (tmp_path / ".structured-topics").unlink()
+    (tmp_path / "README.md").write_text("# My tables")
+    with pytest.raises(InputError, match="was not written by this command"):
+        written(tmp_path, [imported])
 
 
 @pytest.mark.parametrize("name", ["dense/f0/loose", "dense/f900/loose", "theirs"])

@@ -1,11 +1,15 @@
 # The target `published`: the thesis's own models, measured as ours are.
 
-from structured_topics.experiments.published.catalogue import published_models
+from structured_topics.experiments.published import model_files
+
+DOWNLOAD = "results/published/downloads/{name}.csv"
+published_files = one_line_errors()(lambda: model_files(grid.config["published"]["folder"], DOWNLOAD))
+published_source = lambda wildcards: [published_files()[wildcards.name]]
 
 
 rule download_published:
     output:
-        target="results/published/downloads/{name}.csv",
+        target=DOWNLOAD,
     log:
         "results/logs/download_published/{name}.log",
     localrule: True  # A cluster's nodes often have no network.
@@ -17,7 +21,7 @@ rule download_published:
 
 rule import_published:
     input:
-        watched(published_file),
+        watched(published_source),
     output:
         multiext("results/published/models/{name}/", "senses.parquet", "structure.parquet"),
         model="results/published/models/{name}/model.json",
@@ -29,7 +33,7 @@ rule import_published:
         mem_mb=500,
         runtime=5,
     params:
-        source=names(published_file),
+        source=names(published_source),
         seed=SEED,
         version=VERSION,
     shell:
@@ -38,8 +42,10 @@ rule import_published:
 
 rule published:
     input:
-        [measured(f"published/models/{name}") for name in published_models()],
-        models=expand(rules.import_published.output.model, name=published_models()),
+        lambda wildcards: [
+            file for name in published_files() for file in measured(f"published/models/{name}")
+        ],
+        models=lambda wildcards: expand(rules.import_published.output.model, name=published_files()),
     output:
         multiext("results/published/measures", ".tsv", ".tex", ".md"),
         multiext("results/published/conclusions", ".tsv", ".tex", ".md"),
@@ -52,5 +58,7 @@ rule published:
     resources:
         mem_mb=500,
         runtime=5,
+    params:
+        latex_columns=grid.config["latex_columns"],
     shell:
-        step("published.compare", "input.models", "output.sizes")
+        step("published.compare", "input.models", "output.sizes", "params.latex_columns")

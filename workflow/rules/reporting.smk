@@ -4,19 +4,21 @@ from structured_topics.reporting.contents import INDEX, TABLES
 
 MANIFESTS = [f"results/{model}/model.json" for model in MODELS]
 MEASURED = [file for model in MODELS for file in measured(model)]
-GRID_SETTINGS = {
-    key: value for key, value in grid.config.items() if key not in ("published", "categorization", "wsi")
-}
+EXPERIMENTS = ("published", "categorization", "documents", "wsi")
+GRID_SETTINGS = {key: value for key, value in grid.config.items() if key not in EXPERIMENTS}
 
 
+# People edit tables and keep files of their own beside the figures, and Snakemake deletes a job's outputs before
+# it starts. So the steps decide what may be replaced, and an empty hidden file tells that they have finished.
 rule tables:
     input:
         MEASURED,
         watched(sheets),
         models=MANIFESTS,
     output:
-        [file for table in TABLES for file in formats_of(table)],
-        index=f"results/tables/{INDEX}",
+        [update(file) for table in TABLES for file in formats_of(table)],
+        touch("results/tables/.finished"),
+        index=update(f"results/tables/{INDEX}"),
     log:
         "results/logs/tables.log",
     conda:
@@ -29,26 +31,22 @@ rule tables:
         order=" ".join(MODELS),
         sheets=sheets,
         contents=contents(sheets),
+        latex_columns=grid.config["latex_columns"],
+        version=VERSION,
     shell:
-        step("reporting.tables", "input.models", "params.sheets", "output.index")
+        step("reporting.tables", "input.models", "params.sheets", "output.index", "params.latex_columns")
 
 
 rule report:
     input:
-        # Snakemake ignores an input that is rewritten with the same content, as the index mostly is.
+        # Snakemake ignores an input that is rewritten with the same content, as the empty file is.
         MEASURED,
         watched(sheets),
-        rules.tables.output.index,
+        "results/tables/.finished",
         models=MANIFESTS,
     output:
+        touch("results/figures/.finished"),
         page=report("results/report.html", "../report/page.rst", "Comparison"),
-        figures=report(
-            directory("results/figures"),
-            "../report/figure.rst",
-            "Figures",
-            labels={"figure": "{name}"},
-            patterns=["{name}.png"],
-        ),
         summary="results/summary.txt",
     log:
         "results/logs/report.log",
@@ -68,13 +66,12 @@ rule report:
             "params.sheets",
             "params.settings",
             "output.page",
-            "output.figures",
             "output.summary",
         )
 
 
 onsuccess:
-    if "all" in (job.rule.name for job in workflow.dag.targetjobs):
+    if {"all", "report"} & {job.rule.name for job in workflow.dag.targetjobs}:
         logger.info(
             Path(rules.report.output.summary).read_text(encoding="utf-8"), extra={"summary": True}
         )

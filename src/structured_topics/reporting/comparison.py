@@ -1,5 +1,6 @@
-"""The figures of all the models of a grid. The models are opened one at a time."""
+"""The figures of all the models of a grid, and their means. The models are opened one at a time."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
@@ -8,17 +9,19 @@ from typing import Any
 import polars as pl
 
 from structured_topics.annotations.marks import read_marks
+from structured_topics.annotations.ratios import interpretability, place_marks
 from structured_topics.evaluation.agreement import agreement
-from structured_topics.evaluation.coherence import LEAST_WORDS
+from structured_topics.evaluation.measures import SOURCE_COLUMNS, Measure, figures_of
 from structured_topics.model.folder import ModelFolder, open_folder
 from structured_topics.model.model import Model, load
-from structured_topics.reporting.judgements import interpretability, place_marks
+from structured_topics.reporting.table import INTERPRETABLE, SPREAD, Style, styles_of
 from structured_topics.thesaurus.store import SENSES
 
-CELL = ("thesaurus", "threshold", "method")
+GRAPH = ("thesaurus", "threshold")
+CELL = (*GRAPH, "method")
 SAMPLE_DATA = "embedded sample, not the thesis's data"
 
-_TEXTS = ("model", "thesaurus", "method", "algorithm", "data", "hypernym_source", "domain_lexicon")
+_TEXTS = ("model", "thesaurus", "method", "algorithm", "data", *SOURCE_COLUMNS.values())
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,7 @@ class Comparison:
     folders: dict[str, ModelFolder]  # By the model's name, in the order of the grid
     models: pl.DataFrame  # A row a model. An imported one has no thesaurus, threshold or seed
     marks: pl.DataFrame  # As `place_marks` gives them
+    measures: dict[str, Measure]  # The package's and the user's own
 
     @property
     def clustered(self) -> pl.DataFrame:
@@ -35,19 +39,37 @@ class Comparison:
     def has_seeds(self) -> bool:
         return self.clustered["seed"].n_unique() > 1
 
+    @property
+    def styles(self) -> dict[str, Style]:
+        """Of every figure of a measure."""
+        return styles_of(figures_of(self.measures))
 
-def compare(models: list[Path], sheets: list[Path]) -> Comparison:
+    @property
+    def criteria(self) -> dict[str, Style]:
+        """The figures by which models are compared: people's verdict, and those that have a note."""
+        noted = {name: style for name, style in self.styles.items() if style.note}
+        return {"interpretable_ratio": INTERPRETABLE} | noted
+
+    def model(self, name: str) -> Model:
+        return load(self.folders[name].path, graph=False)
+
+
+def compare(paths: list[Path], sheets: list[Path]) -> Comparison:
     """Gather the models in these folders, and what the filled sheets say of them."""
-    folders = {folder.manifest["name"]: folder for folder in map(open_folder, models)}
-    marks = place_marks(read_marks(sheets), folders)
-    rows = [
-        _identity(folder.manifest) | _figures(load(folder.path)) | interpretability(marks, name)
-        for name, folder in folders.items()
-    ]
-    table = pl.DataFrame(rows, infer_schema_length=None).with_columns(
-        pl.col(_TEXTS).cast(pl.String), pl.col("threshold", "seed").cast(pl.Int64)
-    )
-    return Comparison(folders, table.cast({pl.Null: pl.Float64}), marks)
+    folders = {folder.manifest["name"]: folder for folder in map(open_folder, paths)}
+    marks = read_marks(sheets)
+    rows, judged, measures = [], [], {}
+    for name, folder in folders.items():
+        model = load(folder.path, graph=False)
+        measures |= model.measure_entries
+        rows.append(_identity(folder.manifest) | _figures(model))
+        if name in marks["model"]:
+            judged.append((name, model.topic_table, model.seed))
+    marks = place_marks(marks, judged)
+    table = pl.DataFrame(
+        [row | interpretability(marks, row["model"]) for row in rows], infer_schema_length=None
+    ).with_columns(pl.col(_TEXTS).cast(pl.String), pl.col("threshold", "seed").cast(pl.Int64))
+    return Comparison(folders, table.cast({pl.Null: pl.Float64}), marks, measures)
 
 
 def thesaurus_statistics(comparison: Comparison, stage: str) -> pl.DataFrame:
@@ -60,9 +82,7 @@ def thesaurus_statistics(comparison: Comparison, stage: str) -> pl.DataFrame:
         "mean_polysemy": pl.Float64,
         "mean_neighbours": pl.Float64,
     }
-    return (
-        models.select("thesaurus", "threshold").hstack(pl.DataFrame(figures, schema)).hstack(models[["data"]])
-    )
+    return models.select(GRAPH).hstack(pl.DataFrame(figures, schema)).hstack(models[["data"]])
 
 
 def seed_agreement(comparison: Comparison) -> pl.DataFrame:
@@ -70,13 +90,44 @@ def seed_agreement(comparison: Comparison) -> pl.DataFrame:
     rows = []
     for cell, models in comparison.clustered.group_by(CELL, maintain_order=True):
         if models.height > 1:
-            files = (comparison.folders[name].verified(SENSES) for name in models["model"])
-            topics = [pl.read_parquet(file, columns=["topic"], glob=False)["topic"] for file in files]
+            topics = [comparison.folders[name].read(SENSES)["topic"] for name in models["model"]]
             rows += [
                 dict(zip(CELL, cell, strict=True)) | agreement(*pair) for pair in combinations(topics, 2)
             ]
     figures = {"adjusted_rand": pl.Float64, "recurring_topics": pl.Float64}
     return pl.DataFrame(rows, {**comparison.models.select(CELL).schema, **figures})
+
+
+def over_seeds(rows: pl.DataFrame, keys: Sequence[str], figures: Sequence[str]) -> pl.DataFrame:
+    """A row for each value of the keys. Where seeds repeat them, a figure is their mean, with its spread."""
+    if not rows.select(keys).is_duplicated().any():
+        return rows.select(*keys, *figures)
+    summaries = (
+        summary for name in figures for summary in (pl.mean(name), pl.std(name).alias(name + SPREAD))
+    )
+    return rows.group_by(keys, maintain_order=True).agg(summaries)
+
+
+def full_part(clustered: pl.DataFrame) -> pl.DataFrame:
+    """The models of the methods that ran on every graph: no extra cells."""
+    graphs = pl.struct(GRAPH).n_unique()
+    return clustered.filter(graphs.over("method") == graphs)
+
+
+def means_by(clustered: pl.DataFrame, key: str, figures: Sequence[str]) -> pl.DataFrame:
+    """Means that compare like with like: each row is over the same values of the other two keys.
+
+    Those are the values for which the first figure is defined in every row that has it at all. So a cell that
+    a threshold emptied, or a thesaurus with only threshold 0, does not tilt the comparison.
+    """
+    full = full_part(clustered)
+    others = [name for name in CELL if name != key]
+    values = pl.col(key).n_unique()
+    balanced = full.drop_nulls(figures[0]).filter(values.over(others) == values)
+    by_seed = balanced.group_by(key, "seed", maintain_order=True).agg(pl.mean(*figures))
+    counts = balanced.group_by(key).agg(cells=pl.struct(others).n_unique())
+    means = counts.join(over_seeds(by_seed, [key], figures), on=key)
+    return full.select(key).unique(maintain_order=True).join(means, on=key, how="left", maintain_order="left")
 
 
 def _identity(manifest: dict[str, Any]) -> dict[str, Any]:
@@ -97,13 +148,6 @@ def _identity(manifest: dict[str, Any]) -> dict[str, Any]:
 
 
 def _figures(model: Model) -> dict[str, Any]:
-    topics = model.topic_table
-    coherent = model.sense_table.join(topics.filter("coherent").select("topic"), on="topic", how="semi")
-    large = topics.filter(pl.col("words").list.len() >= LEAST_WORDS)
-    figures = model.measures | {
-        "coherent_words": coherent["word"].n_unique(),
-        "large_domain_cosine": large["domain_cosine"].mean(),
-    }
-    if topics.is_empty():  # A count of 0 would enter means and rankings as if it had been measured.
-        return figures | dict.fromkeys(["unreachable", "coherent_topics", "coherent_words"])
-    return figures
+    if model.structure.is_empty():  # A count of 0 would enter means and rankings as if it had been measured.
+        return model.measures | dict.fromkeys(figures_of(model.measure_entries))
+    return model.measures

@@ -4,6 +4,9 @@
 TABLES: dict[str, tuple[str | None, str]] = {
     "summary": ("13.1", "The models by the three experiments"),
     "methods": (None, "The methods side by side"),
+    "differences": (None, "Which differences between methods exceed the noise"),
+    "means": (None, "Means by method, thesaurus and threshold"),
+    "sizes": (None, "Topic sizes and Davies-Bouldin index with every method"),
     "seeds": (None, "How far the topics of different seeds agree"),
     "thesauri": ("4.4", "The thesauri"),
     "nouns": ("6.1", "The thesauri with only their nouns"),
@@ -17,6 +20,7 @@ TABLES: dict[str, tuple[str | None, str]] = {
     "interpretability": ("10.3", "Interpretable topics"),
     "interpretability-by-threshold": ("10.4", "Interpretable topics by frequency threshold"),
     "interpretability-by-method": ("10.5", "Interpretable topics by method"),
+    "annotators": (None, "Interpretable topics by annotator"),
     "stale-marks": (None, "Marks that no longer count"),
     "hypernyms": ("11.3", "Hypernym graphs"),
     "hypernyms-by-method": ("11.4", "Hypernym graphs by method"),

@@ -2,29 +2,26 @@
 
 from pathlib import Path
 
-from structured_topics.experiments.published.catalogue import published_models
+from structured_topics.experiments.published import published_models
 
 
 def download(name: str, target: Path) -> None:
-    from structured_topics.experiments.published import fetch
-
-    fetch.download(published_models()[name], target)
+    published_models()[name].download(target)
 
 
 def import_model(source: Path, name: str, seed: int, model: Path) -> None:
-    from structured_topics.experiments.published import fetch
     from structured_topics.workflow.steps.models import import_topics
 
-    fetch.verify(published_models()[name], source)
+    published_models()[name].verify(source)
     import_topics(source, name, seed, model)
 
 
-def compare(models: list[Path], sizes: Path) -> None:
+def compare(models: list[Path], sizes: Path, latex_columns: int = 1) -> None:
     """Write the table of `sizes`, and the others beside it."""
-    from structured_topics.experiments.published.comparison import comparison_tables
+    from structured_topics.experiments.published_tables import comparison_tables
     from structured_topics.model.folder import open_folder
     from structured_topics.reporting.formats import write_formats
 
     for table in comparison_tables([open_folder(model.parent) for model in models]):
-        write_formats(table, sizes.parent)
-    print(f"Our figures and the thesis's are in {sizes.parent}/.")
+        write_formats(table, sizes.parent, latex_columns, "published")
+    print(f"Our figures and the thesis's, for {len(models)} of its models, are in {sizes.parent}/.")

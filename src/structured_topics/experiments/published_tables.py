@@ -4,10 +4,11 @@ from dataclasses import replace
 
 import polars as pl
 
-from structured_topics.experiments.published.catalogue import CATALOGUE, published_models
+from structured_topics.experiments.published import CATALOGUE, published_models
 from structured_topics.model.folder import ModelFolder
-from structured_topics.reporting.styles import STYLES
-from structured_topics.reporting.table import Table
+from structured_topics.model.model import read_model
+from structured_topics.reporting.sources import described
+from structured_topics.reporting.table import STYLES, Table
 
 CELL = ("method", "thesaurus", "threshold")
 EXACT = ("topics", "min_size", "max_size")
@@ -24,21 +25,26 @@ _SIZES_NOTE = (
 )
 _MEASURES_NOTE = (
     "Ours are the clustering coefficient and the cosine that the thesis defines, with hypernyms from "
-    "{hypernym_source} and domains from {domain_lexicon}. Its own figures come from other formulas and data, "
+    "{} and domains from {}. Its own figures come from other formulas and data, "
     "so only their order can be compared."
 )
 
 
 def comparison_tables(folders: list[ModelFolder]) -> list[Table]:
     compared = _compare(folders)
-    notes = [_MEASURES_NOTE.format(**compared.row(0, named=True))]
+    sources = compared.select(
+        pl.col("hypernym_source", "domain_lexicon").fill_null("none: not measured")
+    ).row(0)
+    lacking = [name for name in published_models() if name not in compared["name"]]
+    partial = [f"Not among these models: {', '.join(lacking)}."] if lacking else []
+    notes = [_MEASURES_NOTE.format(*map(described, sources)), *partial]
     styles = {
-        f"{name}_thesis": replace(style, heading=f"{style.heading}, thesis")
+        f"{name}_thesis": replace(style, heading=f"{style.heading}, thesis", note=None)
         for name, style in STYLES.items()
         if style
     }
     return [
-        Table("sizes", "Sizes of the published topics", _sizes(compared), [_SIZES_NOTE], styles),
+        Table("sizes", "Sizes of the published topics", _sizes(compared), [_SIZES_NOTE, *partial], styles),
         Table("measures", "Measures of the published models", _by_model(compared), notes, styles),
         Table(
             "conclusions", "Means over the published models", _by_factor(compared), notes, styles, ["factor"]
@@ -55,7 +61,7 @@ def _compare(folders: list[ModelFolder]) -> pl.DataFrame:
 
 
 def _figures(folder: ModelFolder) -> dict[str, object]:
-    manifest, measured = folder.manifest, folder.measures()
+    manifest, measured = folder.manifest, read_model(folder, folder.part_files(), graph=False).measures
     imported = {key: manifest[key] for key in ("name", "repeats", "malformed")}
     return measured | manifest["listed"] | imported  # Sizes are those that the thesis counted.
 
@@ -84,8 +90,8 @@ def _by_model(compared: pl.DataFrame) -> pl.DataFrame:
 def _by_factor(compared: pl.DataFrame) -> pl.DataFrame:
     """Means by method, thesaurus and threshold, which the thesis's conclusions rest on.
 
-    Two thresholds of wiki-n30 were not published, so a factor is averaged only over the settings of the
-    other two that all its values have.
+    A folder may lack some models, so a factor is averaged only over the settings of the other two that all
+    its values have.
     """
     tables = []
     for factor in CELL:
