@@ -6,12 +6,16 @@ from scipy.sparse import csr_array
 
 from structured_topics.lexicon.isa import IsaTable
 from structured_topics.lexicon.kinds import Kinds, isa_kinds, wordnet_kinds
-from structured_topics.lexicon.members import central_words, ordered_sum
+from structured_topics.lexicon.members import central_words
 from structured_topics.text.spelling import folded
 from structured_topics.text.vectors import Matrix, unit, word_vectors
 
 LISTED_WORDS = 3
+LEAST_COVER = 0.25
 LEAST_WORDS = 2.2  # The sum of the fits, so that two words alone never give a name
+NARROW = 7  # The rarity of a kind with some 70 members in WordNet. A narrower one makes a worse name again.
+# Texts seldom call a place "place", so these names get the nearness of a name that has no vector.
+UNSAID, USUAL_NEARNESS = ["person", "place", "first name"], 0.3
 NOUN_TAGS = r"^(N|PROPN|$)"
 
 
@@ -23,7 +27,7 @@ def topic_names(members: pl.DataFrame, isa: IsaTable | None = None, *, english: 
     """
     central, name = _central_words(members), pl.col("name")
     names = central.group_by("topic").agg(listed=pl.col("word").head(LISTED_WORDS).str.join(", "))
-    best = _candidates(central, isa, english).filter("covers").unique("topic", keep="first")
+    best = _candidates(central, isa, english).filter(pl.col("odds") > 0).unique("topic", keep="first")
     named_by = pl.when(name.is_null()).then(pl.lit("words")).otherwise(pl.lit("hypernym"))
     found = names.join(best, on="topic", how="left")
     return found.select("topic", name.fill_null(pl.col("listed")), named_by=named_by).sort("topic")
@@ -38,60 +42,76 @@ def _central_words(members: pl.DataFrame) -> pl.DataFrame:
 
 
 def _candidates(central: pl.DataFrame, isa: IsaTable | None, english: bool) -> pl.DataFrame:
-    """`topic, name, covers`, the best first."""
+    """`topic, name, odds`, the best first."""
     nouns = central.filter("noun")["word"].unique()
     sources = [wordnet_kinds(nouns if english else nouns.clear())]
     if isa is not None:
         sources.append(isa_kinds(nouns, isa, english))
     found = _coverage(central, Kinds(*map(pl.concat, zip(*sources, strict=True))))
-    found = _with_usage(found.filter(pl.col("cover") > 0.25), central)
-    cover, rarity = pl.col("cover"), pl.col("rarity").clip(2, 7)
-    score = cover + 0.06 * rarity + 0.03 * pl.col("familiarity") + 0.3 * pl.col("nearness")
-    covers = cover + 0.05 * rarity + 0.3 * pl.col("nearness") > 0.87
-    return found.with_columns(score=score, covers=covers).sort("score", "name", descending=[True, False])
+    found = _with_usage(found.filter(pl.col("cover") >= LEAST_COVER), central)
+    return found.with_columns(odds=_log_odds()).sort("odds", "name", descending=[True, False])
+
+
+def _log_odds() -> pl.Expr:
+    """That a reader accepts a name, by a logistic regression on model-labelled topics (docs/labels.md)."""
+    rarity = pl.col("rarity")
+    return (
+        0.4
+        + 2.4 * pl.col("cover").log()
+        + 0.25 * (rarity - 2 * (rarity - NARROW).clip(0))
+        + 4.1 * pl.col("nearness").clip(0, 0.75)
+        + 0.2 * pl.col("familiarity")
+        - 0.65 * pl.col("wordnet_hit") / pl.col("hit")
+    )
 
 
 def _coverage(central: pl.DataFrame, kinds: Kinds) -> pl.DataFrame:
-    """`topic, name, rarity, cover`: the share of a topic's central words that are of each kind."""
-    weight, fit, known = pl.col("weight"), pl.col("fit"), pl.col("known")
-    words = central.join(kinds.known.group_by("word").agg(known=_either(known)), on="word", how="left")
-    words = words.with_columns(known.fill_null(0))
-    votes = _in_one_sense(words.filter("noun").join(kinds.fits, on="word"))
-    of_words = votes.group_by("topic", "name", "word").agg(
-        pl.first("weight", "known"),
-        pl.min("rarity"),
-        fit=_either(fit),
-        in_wordnet=pl.when(pl.col("synset").is_not_null()).then(fit).otherwise(0).max(),
-    )
-    hits = of_words.group_by("topic", "name").agg(
-        pl.min("rarity"),
-        words=ordered_sum(fit),
-        hit=ordered_sum(weight * fit),
-        known_hit=ordered_sum(weight * fit * known),
-        in_wordnet=ordered_sum(weight * pl.col("in_wordnet")),
-    )
-    totals = words.group_by("topic").agg(all=ordered_sum(weight), known=ordered_sum(weight * known))
-    hit = pl.col("hit")
+    """`topic, name, rarity, cover`: the share of a topic's central words that are of each kind.
+
+    A word that is not of the kind counts against it in full only if the lexicons know the word well.
+    """
+    weight, known, hit = pl.col("weight"), pl.col("known"), pl.col("hit")
+    either = kinds.known.group_by("word").agg(known=1 - (1 - known).product())
+    words = central.join(either, on="word", how="left").with_columns(known.fill_null(0))
+    totals = words.group_by("topic").agg(all=_exact(weight).sum(), known=_exact(weight * known).sum())
     known_miss = known - pl.col("known_hit")
     unknown_miss = pl.col("all") - hit - known_miss
     # Patterns find few members of a kind and WordNet most, so its lacking Everton speaks against "city".
-    doubt = 0.3 + 0.45 * pl.col("in_wordnet") / hit
-    enough = hits.filter(pl.col("words") >= LEAST_WORDS).join(totals, on="topic")
-    return enough.select("topic", "name", "rarity", cover=hit / (hit + known_miss + doubt * unknown_miss))
+    doubt = 0.3 + 0.45 * pl.col("wordnet_hit") / hit
+    hits = _hits(words.filter("noun"), kinds.fits).join(totals, on="topic")
+    return hits.with_columns(cover=hit / (hit + known_miss + doubt * unknown_miss))
 
 
-def _in_one_sense(votes: pl.DataFrame) -> pl.DataFrame:
-    """Of the synsets that bear one name, keep in each topic the one that most words fit."""
-    totals = votes.group_by("topic", "name", "synset").agg(
-        total=ordered_sum(pl.col("weight") * pl.col("fit"))
+def _hits(words: pl.DataFrame, fits: pl.DataFrame) -> pl.DataFrame:
+    """Sum the words' fits by topic and name. Of the synsets that bear one name, only the best counts."""
+    fit, hit, in_wordnet = pl.col("fit"), pl.col("hit"), pl.col("synset").is_not_null()
+    # Where both sources say the same of a word, WordNet adds only to what the IS-A pairs leave open.
+    claimed = fits.filter(~in_wordnet).select("word", "name", claimed=fit)
+    fits = fits.join(claimed, on=["word", "name"], how="left").with_columns(
+        pl.when(in_wordnet).then(fit * (1 - pl.col("claimed").fill_null(0))).otherwise(fit),
+        kind=pl.struct("name", "synset").rank("dense"),
     )
-    synsets = totals.drop_nulls("synset").sort("total", "synset", descending=True)
-    chosen = votes.join(synsets.unique(["topic", "name"], keep="first"), on=["topic", "synset"], how="semi")
-    return pl.concat([chosen, votes.filter(pl.col("synset").is_null())])
+    votes = words.join(fits.select("word", "kind", "fit"), on="word").select(
+        "topic",
+        "kind",
+        words=_exact(fit),
+        hit=_exact(fit * pl.col("weight")),
+        known_hit=_exact(fit * pl.col("weight") * pl.col("known")),
+    )
+    kinds = fits.group_by("kind").agg(pl.first("name", "synset"), pl.min("rarity"))
+    sums = votes.group_by("topic", "kind").sum().join(kinds, on="kind")
+    sums = sums.filter(pl.sum("words").over("topic", "name") >= LEAST_WORDS).with_columns(
+        in_wordnet=in_wordnet
+    )
+    best = sums.sort(hit, "kind", descending=True).unique(["topic", "name", "in_wordnet"], keep="first")
+    both = best.with_columns(wordnet_hit=pl.when(in_wordnet).then(hit).otherwise(0)).group_by("topic", "name")
+    found = both.agg(pl.sum("words", "hit", "known_hit", "wordnet_hit"), pl.min("rarity"))
+    return found.filter(pl.col("words") >= LEAST_WORDS)
 
 
-def _either(chances: pl.Expr) -> pl.Expr:
-    return 1 - (1 - chances).product()
+def _exact(terms: pl.Expr) -> pl.Expr:
+    """Rounded so that their sum is the same in any order, and so with any number of threads."""
+    return (terms * 2**24).round() / 2**24
 
 
 def _with_usage(candidates: pl.DataFrame, central: pl.DataFrame) -> pl.DataFrame:
@@ -108,7 +128,9 @@ def _with_usage(candidates: pl.DataFrame, central: pl.DataFrame) -> pl.DataFrame
     rarest = tokens.with_columns(share=share).group_by("owner").agg(pl.min("share")).sort("owner")["share"]
     return candidates.with_columns(
         familiarity=rarest.clip(3e-7, 3e-5).log10().gather(name_of),
-        nearness=np.where(cosines == 0, 0.3, cosines),
+        nearness=np.where(
+            (cosines == 0) | candidates["name"].is_in(UNSAID).to_numpy(), USUAL_NEARNESS, cosines
+        ),
     )
 
 
