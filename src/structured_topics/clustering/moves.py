@@ -134,9 +134,9 @@ def _update_leads(
 
 @_step
 def _fetch_edges(indices: NDArray, weights: NDArray, start: int, stop: int) -> None:
-    for edge in range(start, stop, 16):
-        prefetch(indices, edge)
-        prefetch(weights, edge)
+    for line in range((stop - start + 15) >> 4):  # A cache line holds 16.
+        prefetch(indices, start + 16 * line)
+        prefetch(weights, start + 16 * line)
 
 
 @_step

@@ -19,7 +19,6 @@ from structured_topics.text.spelling import folded
 
 PERSON = 7846
 SMALL_TABLE = 5000  # Fewer hyponyms than these say little of how common a hypernym is.
-FIRST_NAME = {"synset": pl.lit(0, pl.Int32), "name": pl.lit("first name"), "fit": 0.9, "rarity": 3.0}
 # The weight of a sense whose case differs from the word's, for a word with a capital and one without
 OTHER_CASE = {True: 0.05, False: 0.002}
 
@@ -39,11 +38,13 @@ def wordnet_kinds(words: pl.Series) -> Kinds:
     fits = _classes_above(_with_phrases(forms, listed)).select(
         "word", "synset", "name", fit=likelihood / (likelihood + 0.02 + 2 * share), rarity=-share.log()
     )
-    first_names = forms.filter(pl.col("upper").fill_null(True), _is_first_name(pl.col("form")))
+    first_names = forms.filter(pl.col("upper").fill_null(True), _is_first_name(pl.col("form"))).select(
+        "word", synset=pl.lit(0, pl.Int32), name=pl.lit("first name"), fit=0.9, rarity=3.0
+    )
     # WordNet has nearly all the senses of a common noun, but only the famous bearers of a name.
     sureness = pl.when("capital").then(0.6).otherwise(1.0)
     known = listed.filter("same_case").group_by("word").agg(known=sureness.max())
-    return Kinds(pl.concat([fits, first_names.select("word", **FIRST_NAME)]), known)
+    return Kinds(pl.concat([fits, first_names]), known)
 
 
 def isa_kinds(words: pl.Series, isa: IsaTable, english: bool) -> Kinds:

@@ -77,7 +77,7 @@ def _cut(
     whole: Bytes, bounds: Ints, with_senses: bool, rows: Ints, starts: Ints, ends: Ints, weights: NDArray
 ) -> tuple[int, int]:
     """Names hold commas and colons, so an item ends only where `:weight` meets a separator."""
-    text = _pointer(whole)  # type: ignore[call-arg]
+    text: Bytes = _pointer(whole)  # type: ignore[call-arg]
     count = at = 0
     for row in range(len(bounds)):
         end = bounds[row]
