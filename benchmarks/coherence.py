@@ -12,7 +12,7 @@ from benchmarks.harness import DATA, Result
 from structured_topics import cluster, read_thesaurus
 from structured_topics.bundle import SAMPLES, sample_thesaurus
 from structured_topics.evaluation.coherence import LEAST_WORDS, coherence
-from structured_topics.experiments.published.catalogue import CATALOGUE, published_models
+from structured_topics.experiments.published import CATALOGUE, copies_in, published_models
 from structured_topics.lexicon.members import distinct_words
 from structured_topics.lexicon.wordnet import entries
 from structured_topics.model.imported import read_topics
@@ -68,8 +68,10 @@ def run(quick: bool) -> Iterator[Result]:
     yield from against_swapped(f"Chinese Whispers on {', '.join(names)}", [sample_model(n) for n in names])
     if quick or not PUBLISHED.is_dir():
         return
-    thesis = pl.read_csv(CATALOGUE.read_bytes(), separator="\t")
-    models = [read_topics(model.copy_in(PUBLISHED)).senses for model in published_models().values()]
+    copies = copies_in(PUBLISHED)
+    at_hand = [name in copies for name in published_models()]
+    thesis = pl.read_csv(CATALOGUE.read_bytes(), separator="\t").filter(at_hand)
+    models = [read_topics(path).senses for path in copies.values()]
     smallest = [
         model for model, threshold in zip(models, thesis["threshold"], strict=True) if threshold == 2000
     ]
