@@ -15,6 +15,7 @@ import pytest
 from structured_topics import InputError
 from structured_topics.errors import InputWarning
 from structured_topics.files import streams
+from structured_topics.files.layout import has_header
 from structured_topics.files.tables import Column, read_table, write_table
 
 CASES = Path(__file__).parents[1] / "cases"
@@ -120,6 +121,11 @@ def test_other_columns_are_left_alone(tmp_path, content):
 def test_a_word_of_a_list_is_no_header():
     words = read_table(CASES / "words-with-target.txt", [Column("word", ("target",))])["word"]
     assert words.to_list() == ["bank", "plant", "bass", "target", "crane"]
+
+
+def test_prose_is_not_split_at_spaces_to_find_a_header(tmp_path):
+    (tmp_path / "t").write_text("The word and its count are given\nin this line\n")
+    assert not has_header(tmp_path / "t", COLUMNS)
 
 
 def test_a_pair_of_words_that_could_head_columns_is_data(tmp_path):

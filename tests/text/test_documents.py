@@ -128,6 +128,16 @@ def test_a_file_alone_is_a_document_a_line_and_among_others_is_one(write):
     assert list(running_texts(first)) == [[whole[1]]]
 
 
+def test_an_empty_input_still_has_its_columns(write):
+    for source in (write("a.csv", ""), write("b.csv", "text\n"), write("a.txt", ""), [], pd.Series([])):
+        assert read(source, reader=as_documents).shape == (0, 2)
+
+
+def test_a_column_alone_may_hold_separators_or_end_in_one(write):
+    for content in ("text\nYes, no\n", 'text,\n"Yes, no",\n', "text;\nYes, no;\n"):
+        assert read(write("a.csv", content)).rows() == [("1", "Yes, no")]
+
+
 def test_lines_are_those_of_the_file(write):
     path = write("t.csv", 'Our posts\ntext,line\n"a\nb",x\n\n,\nc,y\n')
     assert read(path, with_line=True).rows() == [("1", "a\nb", "x", 3), ("2", "c", "y", 7)]

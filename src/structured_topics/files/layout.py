@@ -84,30 +84,44 @@ def find_layout(path: PathLike, columns: Sequence[Column], keep_empty: bool = Fa
     return Layout(below if keep_empty else map(_filled, below), positions, len(header), header)
 
 
-def _separator(path: PathLike, columns: Sequence[Column]) -> str:
-    """The separator under which a header stands highest, or else that under which most rows fit."""
+def has_header(path: PathLike, columns: Sequence[Column]) -> bool:
+    """Unlike `find_layout`, this does not read a table with no such header as if it held these columns."""
+    if suffix_of(path) == ".xlsx":
+        return find_layout(path, columns).has_header
+    return _separator_of_header(first_lines(path), columns) is not None
+
+
+def first_lines(path: PathLike) -> list[str]:
     _, block = next(read_blocks(path), (1, []))
-    lines = list(islice(filter(str.strip, block), ROWS_IN_SAMPLE))
-    # A tab inside a line is no accident, whereas commas and spaces are part of words and lists.
-    tabbed = 2 * sum("\t" in line.strip() for line in lines) > len(lines)
+    return list(islice((line for line in block if line.strip("\t ;,")), ROWS_IN_SAMPLE))
+
+
+def _separator(path: PathLike, columns: Sequence[Column]) -> str:
+    lines = first_lines(path)
+    if separator := _separator_of_header(lines, columns):
+        return separator
+    # A tab inside most lines is no accident, whereas commas and spaces are part of words and lists.
+    if 2 * sum("\t" in line.strip() for line in lines) > len(lines):
+        return "\t"
+    return max(SEPARATORS, key=lambda s: sum(_fits(_trimmed(row), columns) for row in split_sample(lines, s)))
+
+
+def _separator_of_header(lines: list[str], columns: Sequence[Column]) -> str | None:
+    """The separator under which a header stands highest."""
     headers = {}
     for separator in SEPARATORS:
         rows = [row for row in split_sample(lines[: 2 * ROWS_ABOVE_HEADER], separator) if _trimmed(row)]
         at = _header_row(list(map(_trimmed, rows)), columns)
         if at is not None and _may_separate(separator, rows[at:], columns):
             headers[separator if len(rows[at]) > 1 else NO_SEPARATOR] = at
-    if headers:
-        return min(headers, key=headers.__getitem__)
-    if tabbed:
-        return "\t"
-    return max(SEPARATORS, key=lambda s: sum(_fits(_trimmed(row), columns) for row in split_sample(lines, s)))
+    return min(headers, key=lambda separator: (headers[separator], separator == NO_SEPARATOR), default=None)
 
 
 def _may_separate(separator: str, table: list[list[str]], columns: Sequence[Column]) -> bool:
-    """Any sentence splits at its spaces, so these must give several known names above rows that fit them."""
+    """Any sentence splits at its spaces, so these must give mostly known names, above rows that fit."""
     header, *rows = map(_trimmed, table)
     if separator == " ":
-        return len(_places(header, columns)) > 1 and all(len(row) <= len(header) for row in rows)
+        return 2 * len(_places(header, columns)) > len(header) > 1 and all(len(row) <= len(header) for row in rows)
     return not any("\t" in cell for cell in header)
 
 

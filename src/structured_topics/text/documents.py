@@ -1,7 +1,7 @@
 """The one reader of documents, from files or from memory.
 
 Documents come as frames of a few megabytes: `id`, `text`, and then the user's own columns, which may differ
-from file to file. A document that is empty keeps its row, with a null text.
+from file to file. A document that is empty keeps its row, with a null text. There is at least one frame.
 """
 
 import contextlib
@@ -18,7 +18,7 @@ import polars as pl
 
 from structured_topics.errors import InputError, excerpt, line_error
 from structured_topics.files.folders import Member, members_of
-from structured_topics.files.layout import Column, find_layout
+from structured_topics.files.layout import Column, find_layout, has_header
 from structured_topics.files.streams import (
     EncodingError,
     InputFile,
@@ -36,6 +36,7 @@ Split = Literal["lines", "files"]
 
 ROWS_IN_BATCH = 10_000  # Where the rows' sizes are not known beforehand
 _LINE = "\0line"  # No column of a user's is headed so.
+_SCHEMA = pl.Schema({"id": pl.String, "text": pl.String, _LINE: pl.Int64})
 
 
 def read_documents(
@@ -58,7 +59,8 @@ def read_documents(
     with _opened(inputs, encoding, but) as members:
         alone = len(members) == 1 and members[0].place is None
         by_line = split == "lines" if split else alone
-        for frame in _documents(members, column, id, by_line, several_inputs=len(inputs) > 1):
+        frames = _documents(members, column, id, by_line, several_inputs=len(inputs) > 1)
+        for frame in chain([next(frames, pl.DataFrame(schema=_SCHEMA))], frames):
             yield _with_line(frame) if with_line else frame.drop(_LINE)
 
 
@@ -162,7 +164,7 @@ def _with_columns(
     name, first = column or id, next(iter(formats))
     if not name or not set(formats.values()) <= {"text", "conllu"}:
         return formats
-    if column and formats == {first: "text"} and find_layout(first, [Column(column)]).has_header:
+    if column and formats == {first: "text"} and has_header(first, [Column(column)]):
         return {first: "table"}  # Its header stands below a title.
     raise InputError(f"{first} has no column {excerpt(name)}: it is not a table with such a header")
 
@@ -173,7 +175,7 @@ def _documents(
     formats = _with_columns(_formats(members, column), column, id)
     found = [(m.file, formats[m.file], *_name_and_folder(m, several_inputs)) for m in members]
     unused = [] if any(folder for *_, folder in found) else ["folder"]
-    schema = {"id": pl.String, "text": pl.String, _LINE: pl.Int64, "folder": pl.String}
+    schema = {**_SCHEMA, "folder": pl.String}
     # A frame for each of many small files would cost more than reading them.
     for are_whole, run in groupby(found, lambda item: item[1] == "text" and not by_line):
         if are_whole:
@@ -301,7 +303,7 @@ def _conllu(file: InputFile, name: str | None) -> Iterator[pl.DataFrame]:
         for key, sentences in documents
     )
     for batch in batched_by_size(rows, lambda row: len(row[1])):
-        yield pl.DataFrame(batch, {"id": pl.String, "text": pl.String, _LINE: pl.Int64}, orient="row")
+        yield pl.DataFrame(batch, _SCHEMA, orient="row")
 
 
 def _table(file: InputFile, column: str | None) -> Iterator[pl.DataFrame]:
@@ -361,8 +363,8 @@ def _parquet(file: InputFile) -> Iterator[pl.DataFrame]:
 
 
 def _from_texts(texts: Iterable[Any]) -> Iterator[pl.DataFrame]:
-    count = 0
-    for batch in batched_by_size(texts, lambda text: len(text) if isinstance(text, str) else 0):
+    count, batches = 0, batched_by_size(texts, lambda text: len(text) if isinstance(text, str) else 0)
+    for batch in chain([next(batches, [])], batches):
         frame = _checked_texts(batch).to_frame("text")
         yield frame.select(pl.int_range(count, count + pl.len()).alias("id"), _text())
         count += len(batch)
@@ -382,7 +384,8 @@ def _from_frame(table: Any, column: str | None, id: str | None) -> Iterator[pl.D
             [_checked_texts(s.tolist()).alias(h) if h == text else _from_pandas(h, s) for h, s in columns]
         )
         index = _from_pandas("id", table.index.to_flat_index().to_series())
-    yield from _arranged(frame, source, column, id, index).with_columns(_text()).iter_slices(ROWS_IN_BATCH)
+    documents = _arranged(frame, source, column, id, index).with_columns(_text())
+    yield from documents.iter_slices(ROWS_IN_BATCH) if documents.height else [documents]
 
 
 def _from_pandas(name: str, series: Any) -> pl.Series:

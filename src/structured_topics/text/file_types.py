@@ -2,13 +2,12 @@
 
 import json
 import re
-from itertools import islice
 from typing import Literal
 
 from structured_topics.errors import InputError
 from structured_topics.files.folders import ARCHIVES
-from structured_topics.files.layout import ROWS_IN_SAMPLE, Column
-from structured_topics.files.streams import PathLike, opened, read_blocks, suffix_of
+from structured_topics.files.layout import Column, first_lines
+from structured_topics.files.streams import PathLike, opened, suffix_of
 from structured_topics.text import conllu
 
 Format = Literal["text", "table", "jsonl", "parquet", "conllu"]
@@ -53,11 +52,6 @@ def format_of(path: PathLike, column: str | None = None) -> Format:
 
 def text_column(column: str | None = None) -> Column:
     return Column(column) if column else Column(TEXT_HEADINGS[0], TEXT_HEADINGS[1:], option="--column")
-
-
-def first_lines(path: PathLike) -> list[str]:
-    _, block = next(read_blocks(path), (1, []))
-    return list(islice((line for line in block if line.strip("\t ;,")), ROWS_IN_SAMPLE))
 
 
 def _by_lines(path: PathLike, column: str | None) -> Format:

@@ -13,10 +13,10 @@ from typing import Any
 from structured_topics.bundle import BUILT_FILES
 from structured_topics.errors import InputError, InputWarning
 from structured_topics.files.folders import files_below, members_of
-from structured_topics.files.layout import find_layout
+from structured_topics.files.layout import first_lines, has_header
 from structured_topics.files.streams import InputFile, PathLike, suffix_of
 from structured_topics.text.documents import as_documents, listing_undecodable, texts_of
-from structured_topics.text.file_types import first_lines, format_of, text_column
+from structured_topics.text.file_types import format_of, text_column
 from structured_topics.thesaurus import frequencies, lists
 from structured_topics.thesaurus.build.settings import Settings
 from structured_topics.thesaurus.build.vectors import is_binary
@@ -39,6 +39,7 @@ _LINES = {
     "table": r".*\S\t+\S",
 }
 _HEADERS = (
+    ("table", [text_column()]),
     ("thesaurus", lists.LIST_COLUMNS),
     ("thesaurus", lists.PAIR_COLUMNS),
     ("thesaurus", lists.EDGE_COLUMNS),
@@ -88,13 +89,19 @@ def detect(path: PathLike) -> str:
     if is_binary(path):
         return "vectors"
     kind = format_of(path)
-    if kind not in ("text", "table") or (kind == "table" and find_layout(path, [text_column()]).has_header):
+    if kind not in ("text", "table") or (kind == "table" and has_header(path, [text_column()])):
         return kind
     sample = [] if suffix_of(path) == ".xlsx" else first_lines(path)
     by_lines = next((name for name, pattern in _LINES.items() if _most_match(pattern, sample)), kind)
     if by_lines != "table":
         return by_lines
-    return next((name for name, columns in _HEADERS if find_layout(path, columns).has_header), "table")
+    by_header = next((name for name, columns in _HEADERS if has_header(path, columns)), None)
+    if by_header is None and kind == "text":
+        raise InputError(
+            f"{path}: its lines hold tabs, but no header names a column of text. "
+            "Name one with --column, or read whole lines with --format text"
+        )
+    return by_header or "table"
 
 
 def _are_paths(items: Sequence[Any]) -> bool:
@@ -157,8 +164,3 @@ def _is_spacy(path: Path) -> bool:
     if not os.path.lexists(path):
         return str(path) in entry_points(group="spacy_models").names
     return (path / "meta.json").is_file() and (path / "vocab").is_dir()
-
-
-def list_files(inputs: Sequence[Path]) -> list[Path]:
-    with members_of(inputs, "utf-8") as members:
-        return [Path(member.file) for member in members]
