@@ -16,9 +16,10 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
+from structured_topics.text.documents import running_texts
+from structured_topics.text.tagger import tag
 from structured_topics.text.vectors import FILE, as_form, unit
 from structured_topics.thesaurus.build.corpus import BOUNDARY, encode
-from structured_topics.thesaurus.build.texts import tagged_batches
 
 FORMS = 25_000
 NEIGHBOURS = 10_000  # The commonest forms, by which all are described
@@ -30,7 +31,7 @@ STEPS_IN_UNIT = 40  # Components are rounded to about four bits, so that the fil
 
 def ranked_tokens(paths: list[Path]) -> tuple[pl.DataFrame, NDArray[np.int32]]:
     """The forms by falling count, and the corpus as their ranks."""
-    batches = tagged_batches(dict.fromkeys(paths, "table"), None)
+    batches = map(tag, running_texts(paths))
     corpus = encode(batch.with_columns(lemma=as_form(pl.col("token")), pos=pl.lit("")) for batch in batches)
     forms = corpus.terms.with_row_index().sort(pl.col("index") != BOUNDARY, "count", "word", descending=True)
     ranks = forms["index"].arg_sort().to_numpy().astype(np.int32)

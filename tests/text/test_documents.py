@@ -197,6 +197,16 @@ def test_no_name_in_an_archive_is_written_to(write, tmp_path):
     assert not (tmp_path / "elsewhere.txt").exists()
 
 
+def test_a_name_in_another_encoding_is_still_an_id(write):
+    assert read(write(os.fsdecode(b"old/caf\xe9.txt"), "Tea.").parent).rows() == [("caf\\xe9.txt", "Tea.")]
+
+
+def test_any_headings_stay_apart(write):
+    documents = read(write("a.csv", "^t.*$,text,text_,,n,n\na,b,c,d,e,f\n"), column="^t.*$")
+    assert documents.columns == ["id", "text", "text__", "text_", "column_4", "n", "n_"]
+    assert documents.rows() == [("1", *"abcdef")]
+
+
 def test_linked_folders_are_read_once(news, write):
     (news / "travel").symlink_to(write("elsewhere/3.txt", "A trip.").parent)
     (news / "again").symlink_to(news / "sport")

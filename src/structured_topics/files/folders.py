@@ -71,13 +71,13 @@ def _members(given: PathLike, encoding: str, but: Sequence[Path], copies: str) -
                 raise InputError(
                     f"{file}: an archive inside a folder is not read; unpack it or give it apart"
                 )
-            place = file.relative_to(path).as_posix()
+            place = _printable(file.relative_to(path).as_posix())
             folder = place.rpartition("/")[0] or None
-            members.append(Member(InputFile(str(file), str(file), encoding), place, folder))
+            members.append(Member(InputFile(str(file), _printable(str(file)), encoding), place, folder))
     elif suffix_of(path) in ARCHIVES:
         members = _unpacked(path, encoding, copies)
     elif path.is_file():
-        return [Member(InputFile(str(path), str(path), encoding))]
+        return [Member(InputFile(str(path), _printable(str(path)), encoding))]
     else:
         with path.open("rb") as pipe:
             return [Member(InputFile(_copy(pipe, copies), str(path), encoding))]
@@ -92,7 +92,7 @@ def _unpacked(archive: Path, encoding: str, copies: str) -> list[Member]:
         files = sorted(
             (place, _copy(content, copies))
             for name, content in _contents(stream, suffix_of(archive) == ".zip")
-            if not any(map(_is_hidden, (place := PurePosixPath(name)).parts))
+            if not any(map(_is_hidden, (place := PurePosixPath(_printable(name))).parts))
         )
     # Most archives hold one folder with everything in it, which says nothing about a file.
     skipped = int(len({place.parts[0] for place, _ in files}) == 1)
@@ -120,6 +120,11 @@ def _copy(content: IO[bytes], folder: str) -> str:
     with os.fdopen(handle, "wb") as copy:
         shutil.copyfileobj(content, copy)
     return path
+
+
+def _printable(name: str) -> str:
+    """Names become ids, and those from old systems need not be UTF-8."""
+    return os.fsencode(name).decode(errors="backslashreplace")
 
 
 def _is_hidden(name: str) -> bool:

@@ -121,7 +121,9 @@ def _may_separate(separator: str, table: list[list[str]], columns: Sequence[Colu
     """Any sentence splits at its spaces, so these must give mostly known names, above rows that fit."""
     header, *rows = map(_trimmed, table)
     if separator == " ":
-        return 2 * len(_places(header, columns)) > len(header) > 1 and all(len(row) <= len(header) for row in rows)
+        return 2 * len(_places(header, columns)) > len(header) > 1 and all(
+            len(row) <= len(header) for row in rows
+        )
     return not any("\t" in cell for cell in header)
 
 

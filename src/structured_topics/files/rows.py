@@ -2,12 +2,13 @@
 
 import contextlib
 import csv
+import operator
 import re
 import warnings
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, repeat
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -61,29 +62,29 @@ def _blocks_after(path: PathLike, line: int) -> Iterator[list[str]]:
 
 def _csv_reader(lines: Iterable[str], separator: str, strict: bool) -> "Reader":
     csv.field_size_limit(MAX_LINE_BYTES)
-    ended = (line + "\n" for line in lines)
+    ended = map(operator.add, lines, repeat("\n"))
     return csv.reader(ended, delimiter=separator, skipinitialspace=separator != " ", strict=strict)
 
 
 def _quoted_rows(
     path: PathLike, first: int, lines: Iterable[str], separator: str
-) -> Iterator[tuple[int, list[str]]]:
+) -> Iterator[tuple[int, str]]:
     reader = _csv_reader(lines, separator, strict=True)
     line = first
     try:
         for row in reader:
             if row:
-                yield line, row
+                yield line, NO_SEPARATOR.join(row)
             line = first + reader.line_num
     except csv.Error as error:
         raise line_error(path, line, f"a quotation mark is not closed or not doubled ({error})") from error
 
 
-def _in_batches(rows: Iterator[tuple[int, list[str]]]) -> Iterator[pl.DataFrame]:
-    # Polars splits strings far faster than it takes lists of strings.
-    joined = ((line, NO_SEPARATOR.join(cells)) for line, cells in rows)
-    for batch in batched_by_size(joined, lambda row: len(row[1])):
-        yield _frame(*zip(*batch, strict=True)).with_columns(pl.col("cells").str.split(NO_SEPARATOR))
+def _in_batches(rows: Iterator[tuple[int, str]]) -> Iterator[pl.DataFrame]:
+    """Rows come joined, as Polars splits strings far faster than it takes lists of strings."""
+    for batch in batched_by_size(rows, lambda row: len(row[1])):
+        numbers, lines = [line for line, _ in batch], [text for _, text in batch]
+        yield _frame(numbers, lines).with_columns(pl.col("cells").str.split(NO_SEPARATOR))
 
 
 def _frame(numbers: Iterable[int], lines: Iterable[str]) -> pl.DataFrame:
@@ -118,7 +119,7 @@ def _has_quoted_cells(blocks: Iterable[list[str]], separator: str) -> bool:
     return rest == "\n" and could_be_rows != {True}
 
 
-def _sheet_rows(path: PathLike) -> Iterator[tuple[int, list[str]]]:
+def _sheet_rows(path: PathLike) -> Iterator[tuple[int, str]]:
     import openpyxl
 
     try:
@@ -130,8 +131,8 @@ def _sheet_rows(path: PathLike) -> Iterator[tuple[int, list[str]]]:
             last = 0  # Sheets often end in rows that are formatted but empty, which are left out.
             for line, cells in enumerate(_sheet_cells(filled[0]) if filled else (), start=1):
                 if any(cells):
-                    yield from ((empty, []) for empty in range(last + 1, line))
-                    yield line, cells
+                    yield from ((empty, "") for empty in range(last + 1, line))
+                    yield line, NO_SEPARATOR.join(cells)
                     last = line
     except _DAMAGE as error:
         raise InputError(f"{path}: this is not a readable workbook ({error})") from error

@@ -120,12 +120,6 @@ def batched_by_size(items: Iterable[Item], size: Callable[[Item], int]) -> Itera
         yield batch
 
 
-def visible_files(folder: Path) -> list[Path]:
-    """The files at any depth, in order, but for hidden ones and those in hidden folders."""
-    files = (file for file in sorted(folder.rglob("*")) if file.is_file())
-    return [file for file in files if not any(part[0] == "." for part in file.relative_to(folder).parts)]
-
-
 @contextlib.contextmanager
 def written(path: PathLike) -> Iterator[Path]:
     """Give a temporary path with the same suffixes, which becomes `path` only if the block succeeds."""

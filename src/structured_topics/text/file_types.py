@@ -1,18 +1,39 @@
-"""Tell in which format a file holds documents, from its name and its first lines."""
+"""The types of file that hold documents: how each is told, and how its rows are read."""
 
 import json
 import re
-from typing import Literal
+from collections.abc import Iterator
+from itertools import chain, groupby
+from pathlib import Path
+from typing import Any, Literal
 
-from structured_topics.errors import InputError
+import polars as pl
+
+from structured_topics.errors import InputError, excerpt, line_error
 from structured_topics.files.folders import ARCHIVES
-from structured_topics.files.layout import Column, first_lines
-from structured_topics.files.streams import PathLike, opened, suffix_of
+from structured_topics.files.layout import find_layout, first_lines
+from structured_topics.files.streams import (
+    InputFile,
+    PathLike,
+    batched_by_size,
+    opened,
+    read_blocks,
+    suffix_of,
+)
+from structured_topics.files.tables import cell_at, reject_surplus
 from structured_topics.text import conllu
+from structured_topics.text.document_frames import (
+    LINE,
+    ROWS_IN_BATCH,
+    SCHEMA,
+    as_strings,
+    filled_text,
+    text_column,
+    text_heading,
+    unused,
+)
 
 Format = Literal["text", "table", "jsonl", "parquet", "conllu"]
-
-TEXT_HEADINGS = ("text", "paragraph", "sentence", "body", "content", "abstract")
 
 _BY_SUFFIX: dict[str, Format] = {
     **dict.fromkeys((".csv", ".tsv", ".xlsx"), "table"),
@@ -32,6 +53,7 @@ _REFUSED = {
     "an archive that is not unpacked": ((*ARCHIVES, ".7z", ".rar"), rb"(?s)PK\x03\x04|.{257}ustar[ \0]"),
     "a binary file": ((".bin", ".pkl", ".pickle", ".npy", ".npz", ".feather", ".arrow", ".sqlite"), None),
 }
+_JSON = json.JSONDecoder(strict=False, parse_int=str, parse_float=str)
 _ADVICE = "save its text as plain text, CSV or JSON Lines"
 
 
@@ -50,14 +72,10 @@ def format_of(path: PathLike, column: str | None = None) -> Format:
     return _BY_SUFFIX.get(suffix) or _by_lines(path, column)
 
 
-def text_column(column: str | None = None) -> Column:
-    return Column(column) if column else Column(TEXT_HEADINGS[0], TEXT_HEADINGS[1:], option="--column")
-
-
 def _by_lines(path: PathLike, column: str | None) -> Format:
     lines = first_lines(path)
     first = lines[0].strip() if lines else ""
-    if first.startswith("{") and _is_json(first):
+    if first.startswith("{") and _json_objects([first]):
         return "jsonl"
     if suffix_of(path) == ".json" or re.match(r'\[\s*\{\s*"|\{\s*"[^"]*"\s*:', "".join(lines[:3])):
         raise InputError(f"{path}: this is JSON, but not JSON Lines, which has an object a line; {_ADVICE}")
@@ -68,9 +86,80 @@ def _by_lines(path: PathLike, column: str | None) -> Format:
     return "table" if (len(cells) > 1 or column) and text_column(column).places(cells) else "text"
 
 
-def _is_json(line: str) -> bool:
+def read_plain_lines(file: InputFile) -> Iterator[pl.DataFrame]:
+    for first, lines in read_blocks(file):
+        frame = pl.DataFrame({"text": lines}).with_columns(pl.int_range(first, first + pl.len()).alias(LINE))
+        yield frame.filter(filled_text().is_not_null())
+
+
+def read_conllu(file: InputFile, name: str | None) -> Iterator[pl.DataFrame]:
+    """The documents that `# newdoc` marks; without these, the file if it has a name, else each sentence."""
+    grouped = groupby(conllu.sentence_texts(file), lambda sentence: sentence[1] or name or sentence[0])
+    documents = ((key, list(sentences)) for key, sentences in grouped)
+    rows = (
+        (key if isinstance(key, str) else None, "\n".join(text for *_, text in sentences), sentences[0][0])
+        for key, sentences in documents
+    )
+    for batch in batched_by_size(rows, lambda row: len(row[1])):
+        yield pl.DataFrame(batch, SCHEMA, orient="row")
+
+
+def read_cells(file: InputFile, column: str | None) -> Iterator[pl.DataFrame]:
+    layout = find_layout(file, [text_column(column)], keep_empty=True)
+    if not layout.has_header:
+        for rows in layout.rows:  # There is none in an empty file.
+            text_heading(str(file), rows["cells"][0].to_list(), column)
+        return
+    headings: list[str] = []
+    for place, heading in enumerate(layout.header, start=1):
+        headings.append(unused(heading or f"column_{place}", headings))
+    for rows in layout.rows:
+        reject_surplus(file, rows, layout.width, "; a text that holds the separator needs quotation marks")
+        frame = rows.select(
+            *(cell_at(at).alias(h) for at, h in enumerate(headings)), pl.col("line").alias(LINE)
+        )
+        # A table of one column has no other way to hold an empty document than an empty row.
+        yield frame if layout.width == 1 else frame.filter(pl.any_horizontal(pl.exclude(LINE).is_not_null()))
+
+
+def read_json_lines(file: InputFile) -> Iterator[pl.DataFrame]:
+    """Values are kept as text, as a CSV file's are, since a key's type may change from line to line."""
+    keys: dict[str, None] = {}
+    for first, block in read_blocks(file):
+        lines = {number: line for number, line in enumerate(block, first) if line.strip()}
+        if (records := _json_objects(list(lines.values()))) is None:
+            number = next(number for number, line in lines.items() if not _json_objects([line]))
+            raise line_error(
+                file, number, f"{excerpt(lines[number])} is not a JSON object, as every line must be"
+            )
+        keys |= dict.fromkeys(chain.from_iterable(records))
+        if records:
+            columns = {key: _json_column([record.get(key) for record in records]) for key in keys}
+            yield pl.DataFrame({**columns, LINE: list(lines)})
+
+
+def _json_objects(lines: list[str]) -> list[dict[str, Any]] | None:
+    """An object for each line, or None. One call for many lines takes a third of the time."""
     try:
-        json.loads(line, strict=False)
+        records = _JSON.decode(f"[{','.join(lines)}]")
     except (ValueError, RecursionError):
-        return False
-    return True
+        return None
+    return records if len(records) == len(lines) and set(map(type, records)) <= {dict} else None
+
+
+def _json_column(values: list[Any]) -> pl.Series:
+    if set(map(type, values)) & {list, dict}:
+        values = [json.dumps(v, ensure_ascii=False) if isinstance(v, list | dict) else v for v in values]
+    return as_strings("", values).str.normalize()
+
+
+def read_parquet_rows(file: InputFile) -> Iterator[pl.DataFrame]:
+    try:
+        table = pl.scan_parquet(Path(file), glob=False, hive_partitioning=False)
+        table = table.with_columns(
+            pl.col(pl.String).str.normalize(), pl.int_range(1, pl.len() + 1).alias(LINE)
+        )
+        yield from table.collect_batches(chunk_size=ROWS_IN_BATCH)
+    except (pl.exceptions.PolarsError, OSError) as error:
+        cause = str(error).partition("\n")[0]
+        raise InputError(f"{file}: this is not a readable Parquet file ({cause})") from error

@@ -15,8 +15,9 @@ from structured_topics.errors import InputError, InputWarning
 from structured_topics.files.folders import files_below, members_of
 from structured_topics.files.layout import first_lines, has_header
 from structured_topics.files.streams import InputFile, PathLike, suffix_of
+from structured_topics.text.document_frames import text_column
 from structured_topics.text.documents import as_documents, listing_undecodable, texts_of
-from structured_topics.text.file_types import format_of, text_column
+from structured_topics.text.file_types import format_of
 from structured_topics.thesaurus import frequencies, lists
 from structured_topics.thesaurus.build.settings import Settings
 from structured_topics.thesaurus.build.vectors import is_binary
