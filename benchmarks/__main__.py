@@ -11,7 +11,7 @@ from benchmarks.harness import OUTPUT, Result
 from benchmarks.plot import plot_time_against_size
 
 SPEED = ("reading", "clustering", "mcl", "measures", "cell", "grid", "build", "commands", "explorer")
-QUALITY = ("refined", "coherence", "domains", "categorization", "wsi")
+QUALITY = ("refined", "names", "coherence", "domains", "categorization", "wsi")
 
 
 def row(result: Result) -> str:

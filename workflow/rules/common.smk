@@ -13,7 +13,8 @@ from structured_topics.workflow.conda import write_environment
 
 # Jobs use Snakemake's interpreter, or with `--sdm conda` an environment that Snakemake creates.
 if DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method:
-    ENVIRONMENT = str(write_environment(Path(".snakemake/structured-topics").absolute()))
+    EXTRA = "encoder" if grid.config["wsi"]["encoder"] else None
+    ENVIRONMENT = str(write_environment(Path(".snakemake/structured-topics").absolute(), EXTRA))
     PYTHON = f"PYTHONPATH={shlex.quote(str(Path(ENVIRONMENT).parent))} command python"
 else:
     ENVIRONMENT = str(bundled("envs/structured-topics.yaml"))

@@ -5,7 +5,6 @@ from functools import cache
 
 from structured_topics.annotations.folder import sheet_files
 from structured_topics.evaluation.measures import MEASURES, USERS_OWN, WITH_LABELS, part_name
-from structured_topics.experiments.published.catalogue import published_models
 from structured_topics.model.sheet import blank_sheet_path
 from structured_topics.plugins import file_of
 from structured_topics.reporting.contents import TABLES, file_stem
@@ -125,14 +124,6 @@ def formats_of(table):
     labels = {"table": title, "in the thesis": number or "none"}
     tsv = report(f"{stem}.tsv", "../report/table.rst", "Tables", labels=labels)
     return [tsv, f"{stem}.md", f"{stem}.tex"]
-
-
-@one_line_errors()
-def published_file(wildcards):
-    folder = grid.config["published"]["folder"]
-    if folder is None:
-        return [f"results/published/downloads/{wildcards.name}.csv"]
-    return [published_models()[wildcards.name].copy_in(Path(folder))]
 
 
 def categorization_path(key):

@@ -143,7 +143,7 @@ def users_measure(
     direction = f" {better.capitalize()} is better." if better else ""
     heading = name.replace("_", " ").replace("-", " ")
     figure = Figure(
-        heading[0].upper() + heading[1:], ".4g", better, note or f"The authors' own measure.{direction}"
+        heading[0].upper() + heading[1:], ",.5g", better, note or f"The authors' own measure.{direction}"
     )
     return Measure(function, ("model",), {name: figure}, part=USERS_OWN + name)
 

@@ -12,14 +12,16 @@ from structured_topics.files.streams import write_text
 _PACKAGE = Path(__file__).resolve().parents[1]
 
 
-def write_environment(folder: Path) -> Path:
+def write_environment(folder: Path, extra: str | None) -> Path:
     """The environment file, beside a link to this package, so that the folder can be the jobs' PYTHONPATH.
 
     Snakemake moves an environment file, which breaks a relative path in it, and an installed package has no
-    source to install from. So the environment gets the dependencies alone, and the jobs run this very code.
+    source to install from. So the environment gets the dependencies, with those of an `extra`, and the
+    jobs run this very code.
     """
     environment = yaml.safe_load(bundled("envs/structured-topics.yaml").read_bytes())
-    needed = [line for line in requires("structured-topics") or () if "extra ==" not in line]
+    requirements = (line.partition(";") for line in requires("structured-topics") or ())
+    needed = [name for name, _, marker in requirements if not marker or (extra and extra in marker)]
     from_conda = [package for package in environment["dependencies"] if isinstance(package, str)]
     file, link = folder / "environment.yaml", folder / _PACKAGE.name
     write_text(
