@@ -11,7 +11,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from benchmarks.harness import DATA, Result, in_subprocess, timed
 from structured_topics.categorization import METHODS, Categorizer
-from structured_topics.categorization.experiment import (
+from structured_topics.experiments.categorization import (
     by_class,
     by_method,
     outcomes,

@@ -3,14 +3,16 @@ import json
 import math
 import subprocess
 import sys
+from pathlib import Path
 from typing import get_args, get_type_hints
 
 import pytest
 
 import structured_topics as st
 from structured_topics.categorization import MAX_CHARACTERS, METHODS
-from structured_topics.categorization.texts import read_texts
 from structured_topics.cli.categorize import categorize
+
+CASES = Path(__file__).parents[1] / "cases"
 
 
 def piped(model, content, *options):
@@ -39,7 +41,11 @@ def test_each_line_of_a_file_is_answered(tiny_model, command, tmp_path):
     rare, shared = 1 + math.log(4 / 2), 1 + math.log(4 / 3)  # The idf of `cello`, and that of `bass`
     cosine = math.sqrt(2) * rare / math.sqrt(6 * rare**2 + shared**2)
     assert lines[1].startswith(f"  {cosine:.3f} topic 0 (7 senses)")
-    assert lines[3:] == ["      matched: cello, violin", "line 3", "  Nothing matched."]
+    assert lines[3:] == [
+        "      matched: cello, violin",
+        "line 3",
+        "  Nothing matched: no word of the text is in a topic.",
+    ]
 
 
 def test_an_empty_file_is_an_empty_json_list(tiny_model, command, tmp_path):
@@ -52,36 +58,64 @@ def test_standard_input_is_one_text_or_a_text_a_line(tiny_model):
     assert match["spans"] == [[0, 5], [7, 11]]
     answers = json.loads(piped(tiny_model, b"trout\nzzxq\n", "--json", "--file", "-").stdout)
     assert [(answer["line"], len(answer["matches"])) for answer in answers] == [(1, 1), (2, 0)]
-    assert piped(tiny_model, b"caf\xe9").stderr == b"error: standard input: this is not UTF-8 text\n"
+    assert piped(tiny_model, b"caf\xe9").stderr.startswith(b"error: standard input: this is not UTF-8 text")
+    assert b"matched: trout" in piped(tiny_model, b"caf\xe9 trout", "--encoding", "cp1252").stdout
 
 
-@pytest.mark.parametrize(
-    ("name", "content", "expected"),
-    [
-        ("a.txt", "This is a text\none, text\n", [(1, "This is a text"), (2, "one, text")]),
-        ("a.txt", "id\tText\n1\ta violin\n", [(2, "a violin")]),
-        ("a.csv", 'text,id\n"cod, and\ncarp",1\n,2\nN/A,3\n', [(2, "cod, and\ncarp"), (4, ""), (5, "N/A")]),
-        ("a.csv", "text\na violin\n", [(2, "a violin")]),
-        ("a.tsv.gz", "text\ncod, and carp\nan eel\n", [(2, "cod, and carp"), (3, "an eel")]),
-    ],
-)
-def test_texts_are_lines_or_a_column(tmp_path, name, content, expected):
-    (tmp_path / name).write_bytes(
-        gzip.compress(content.encode()) if name.endswith("gz") else content.encode()
+def test_a_table_keeps_its_ids_columns_and_empty_rows(tiny_model, command, tmp_path):
+    table = tmp_path / "a.csv.gz"
+    table.write_bytes(
+        gzip.compress('key,body,town\nx,"trout, and\ncarp",Köln\ny,,"""B"""\n'.encode("cp1252"))
     )
-    assert [row for rows in read_texts(tmp_path / name) for row in rows.rows()] == expected
+    options = "--column", "body", "--id", "key", "--encoding", "cp1252"
+    first, empty = json.loads(command("categorize", tiny_model, "--file", table, "--json", *options))
+    assert (first["line"], first["id"], first["columns"], first["reason"]) == (2, "x", {"town": "Köln"}, None)
+    assert first["matches"][0]["words"] == ["trout", "carp"]
+    assert empty == {
+        "line": 4,
+        "id": "y",
+        "columns": {"town": '"B"'},
+        "matches": [],
+        "reason": "the text has no content words",
+    }
+    assert command("categorize", tiny_model, table, *options).startswith("line 2, id x\n")
+
+
+def test_a_path_in_the_place_of_the_text_is_read(tiny_model, command, tmp_path):
+    (tmp_path / "violin").mkdir()
+    (tmp_path / "violin" / "cello.txt").write_text("trout and carp")
+    for path in (tmp_path / "violin", tmp_path / "violin" / "cello.txt"):
+        [answer] = json.loads(command("categorize", tiny_model, path, "--json"))
+        assert answer["matches"][0]["words"] == ["trout", "carp"]
+
+
+def test_a_cell_that_says_text_is_no_heading(tiny_model, command):
+    answers = json.loads(
+        command("categorize", tiny_model, CASES / "no-text-column.csv", "--json", "--column", "message")
+    )
+    assert [answer["id"] for answer in answers] == ["0", "1", "2"]
+    assert answers[2]["matches"][0]["words"] == ["violin"]
+
+
+def test_a_file_is_answered_piece_by_piece(tiny_model, command, tmp_path, monkeypatch):
+    (tmp_path / "texts.txt").write_text("cello\ntrout\nzzxq\nzinc\ntin\n")
+    whole = command("categorize", tiny_model, tmp_path / "texts.txt", "--json")
+    monkeypatch.setattr("structured_topics.cli.texts.DOCUMENTS_AT_ONCE", 2)
+    assert command("categorize", tiny_model, tmp_path / "texts.txt", "--json") == whole
 
 
 @pytest.mark.parametrize(
-    ("name", "content", "message"),
+    ("arguments", "message"),
     [
-        ("a.tsv", "id\tbody\n1\ta text\n", "no column is headed 'text'"),
-        ("a.csv", "id,body\n1,a text about cod\n", "no column is headed 'text'"),
-        ("a.txt", "cod\n" + "a" * (MAX_CHARACTERS + 1), "line 2: the text is longer than the limit"),
+        (["missing/violin.txt"], "missing/violin.txt"),
+        (["a violin", "--column", "body"], "apply to a table"),
+        (["a violin", "--encoding", "cp1252"], "applies to files"),
+        (["--file", "long.txt"], "line 2: the text is longer than the limit"),
+        (["--file", CASES / "no-text-column.csv"], "--column"),
     ],
-    ids=["tsv", "csv", "long"],
 )
-def test_a_bad_file_is_refused(tmp_path, name, content, message):
-    (tmp_path / name).write_text(content)
-    with pytest.raises(st.InputError, match=message):
-        list(read_texts(tmp_path / name))
+def test_bad_input_is_refused(tiny_model, command, tmp_path, monkeypatch, arguments, message):
+    monkeypatch.chdir(tmp_path)
+    Path("long.txt").write_text("cod\n" + "a" * (MAX_CHARACTERS + 1))
+    with pytest.raises((st.InputError, FileNotFoundError), match=message):
+        command("categorize", tiny_model, *arguments)

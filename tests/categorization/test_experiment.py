@@ -6,7 +6,8 @@ import polars as pl
 import pytest
 
 from structured_topics.categorization import Categorizer
-from structured_topics.categorization.experiment import (
+from structured_topics.errors import InputError
+from structured_topics.experiments.categorization import (
     by_class,
     by_method,
     outcomes,
@@ -14,7 +15,6 @@ from structured_topics.categorization.experiment import (
     read_labelled,
     read_members,
 )
-from structured_topics.errors import InputError
 
 TEXTS = "class\ttext\nmusic\tA violin\nmusic\tTrout, carp, cod and a cello\nmusic\tzzxq\nfish\tA trout\n"
 CLASSES = "class\ttopic\nmusic\t0\nfish\t1\n"

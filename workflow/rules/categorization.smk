@@ -23,6 +23,14 @@ rule categorization:
         classes=names(categorization_path("classes")),
         texts=names(categorization_path("texts")),
         contents=contents(categorization_files),
+        latex_columns=grid.config["latex_columns"],
         version=VERSION,
     shell:
-        step("categorization.experiment", "params.topics", "params.classes", "params.texts", "output.ranks")
+        step(
+            "categorization.experiment",
+            "params.topics",
+            "params.classes",
+            "params.texts",
+            "output.ranks",
+            "params.latex_columns",
+        )

@@ -1,32 +1,34 @@
 """Rank a model's topics for texts."""
 
-import gc
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from typing import NamedTuple
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
+from scipy.sparse import csr_array
 
-from structured_topics.categorization.index import Index, Members
-from structured_topics.categorization.matched import as_columns, as_tuples
-from structured_topics.categorization.ranking import Ranking, batches, rank_topics
+from structured_topics.categorization.index import Index, Members, Scored, batches
+from structured_topics.categorization.ranking import Ranking, as_columns, as_tuples, best_topics
 from structured_topics.categorization.tfidf import combined_index, noun_index, stem_index
-from structured_topics.categorization.votes import vote_index
+from structured_topics.categorization.votes import VoteIndex
 from structured_topics.errors import InputError, excerpt
 from structured_topics.parallel import prefetched
+from structured_topics.text.documents import as_documents
 
 MAX_CHARACTERS = 1_000_000
 
 METHODS: dict[str, Callable[[Members], Index]] = {
-    "default": vote_index,
+    "default": VoteIndex,
     "stems": stem_index,
     "nouns": noun_index,
     "combined": combined_index,
 }
 
-_BATCH_BYTES = 1 << 25
-_BYTES_A_CHARACTER, _BYTES_A_SCORE = 32, 4
+Transform = Callable[[list[str]], csr_array]
+
+_BATCH_BYTES = 1 << 26
+_BYTES_A_CHARACTER, _BYTES_A_SCORE = 32, 8
 
 
 class Match(NamedTuple):
@@ -41,80 +43,108 @@ class Match(NamedTuple):
     spans: tuple[tuple[int, int], ...]
 
 
-class Categorizer:
-    """Matches texts with topics. A method's index is built when it is first used, and then kept."""
+class Matches(list[Match]):
+    """The topics of one text, best first. If there are none, `reason` says why."""
 
-    def __init__(self, senses: pl.DataFrame, topics: pl.DataFrame) -> None:
+    reason: str | None = None
+
+
+class Categorizer:
+    """Matches texts with topics. A method's index is built when it is first used, and then kept.
+
+    `language` is that of the topics' words. A model of documents gives its `transform`, whose shares are
+    then the scores of the default method.
+    """
+
+    def __init__(
+        self,
+        senses: pl.DataFrame,
+        topics: pl.DataFrame,
+        language: str | None = "en",
+        transform: Transform | None = None,
+    ) -> None:
         self._topics = topics["topic"].cast(pl.Int64).unique().sort().to_numpy()
         assigned = senses.filter(pl.col("topic") >= 0)
         if len(unknown := np.setdiff1d(assigned["topic"].unique().to_numpy(), self._topics)):
             raise InputError(f"a sense has the topic {unknown[0]}, which is not among the topics")
         columns = np.searchsorted(self._topics, assigned["topic"].to_numpy())
-        self._members = Members(assigned["word"], columns, len(self._topics))
+        self._members = Members(assigned["word"], columns, len(self._topics), language)
+        self._transform = transform
         self._indexes: dict[str, Index] = {}
 
-    def categorize(self, texts: Iterable[str], top: int = 3, method: str = "default") -> list[list[Match]]:
-        """The best topics of each text, best first. A text in which nothing matches has none."""
-        listed = _checked(texts, top, method)
-        with _collector_paused():
-            matches: list[list[Match]] = [[] for _ in listed]
-            for first, ranking in self._rankings(listed, top, method):
-                topics = self._topics[ranking.column].tolist()
-                found = map(Match, topics, ranking.score.tolist(), *as_tuples(ranking))
-                for text, match in zip((first + ranking.text).tolist(), found, strict=True):
-                    matches[text].append(match)
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"_indexes": {}}
+
+    def categorize(self, texts: Iterable[str | None], top: int = 3, method: str = "default") -> list[Matches]:
+        """The best topics of each text, best first. A text without enough evidence has none."""
+        matches: list[Matches] = []
+        for first, ranking in self._rankings(texts, top, method):
+            matches += (Matches() for _ in ranking.reasons)
+            topics = self._topics[ranking.column].tolist()
+            found = map(Match, topics, ranking.score.tolist(), *as_tuples(ranking))
+            for text, match in zip((first + ranking.text).tolist(), found, strict=True):
+                matches[text].append(match)
+            for text in np.flatnonzero(ranking.reasons):
+                matches[first + text].reason = ranking.reasons[text]
         return matches
 
     def rank(
-        self, texts: Iterable[str], top: int = 3, method: str = "default", words: bool = False
+        self,
+        texts: Iterable[str | None],
+        top: int = 3,
+        method: str = "default",
+        words: bool = False,
+        reasons: bool = False,
     ) -> pl.DataFrame:
         """The quick way with many texts: a row a match, `text, rank, topic, score`; `text` indexes `texts`.
 
-        With `words`, the table also has the `words` and `spans` of each match.
+        With `words`, the table also has the `words` and `spans` of each match. With `reasons`, a text that
+        has no match has a row too, with only a `reason`.
         """
         frames = []
-        for first, found in self._rankings(_checked(texts, top, method), top, method):
+        for first, found in self._rankings(texts, top, method):
             topic = self._topics[found.column]
             frame = pl.DataFrame(
                 {"text": first + found.text, "rank": found.place + 1, "topic": topic, "score": found.score}
             )
-            frames.append(frame.hstack(as_columns(found)) if words else frame)
+            frame = frame.hstack(as_columns(found)) if words else frame
+            frames.append(_with_reasons(frame, first, found) if reasons else frame)
         return pl.concat(frames)
 
-    def _rankings(self, texts: list[str], top: int, method: str) -> Iterator[tuple[int, Ranking]]:
+    def _rankings(self, texts: Iterable[str | None], top: int, method: str) -> Iterator[tuple[int, Ranking]]:
         """At least one batch, each with the index of its first text, so that memory is bounded."""
+        if method not in METHODS:
+            raise InputError(f"there is no method {excerpt(method)}; choose from {', '.join(METHODS)}")
+        if top < 1:
+            raise InputError(f"top must be 1 or more, not {top}")
+        listed = listed_texts(texts)
         if method not in self._indexes:
             self._indexes[method] = METHODS[method](self._members)
-        index = self._indexes[method]
-        needs = [_BYTES_A_CHARACTER * (len(text) + 1) + _BYTES_A_SCORE * len(self._topics) for text in texts]
+        needs = [_BYTES_A_CHARACTER * (len(text) + 1) + _BYTES_A_SCORE * len(self._topics) for text in listed]
         cut = batches(needs, _BATCH_BYTES) or [slice(0, 0)]
-        return prefetched((batch.start, rank_topics(index, texts[batch], top)) for batch in cut)
+        return prefetched((part.start, best_topics(self._scored(listed[part], method), top)) for part in cut)
+
+    def _scored(self, texts: list[str], method: str) -> Scored:
+        scored = self._indexes[method](texts)
+        if self._transform is None or method != "default" or not texts:
+            return scored
+        return replace(scored, scores=self._transform(texts).toarray().astype(np.float32))
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Matches hold no cycles, yet making many has the garbage collector search the whole heap for some."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-def _checked(texts: Iterable[str], top: int, method: str) -> list[str]:
-    if method not in METHODS:
-        raise InputError(f"there is no method {excerpt(method)}; choose from {', '.join(METHODS)}")
-    if top < 1:
-        raise InputError(f"top must be 1 or more, not {top}")
+def listed_texts(texts: Iterable[str | None]) -> list[str]:
+    """The texts as a list, in which those that are missing are empty."""
     if isinstance(texts, str):
         raise InputError("give a list of texts, not one string")
-    listed = list(texts)
-    for number, text in enumerate(listed):
-        if not isinstance(text, str):
-            raise InputError(f"text {number} is {text!r:.60}, not a string")
-        if len(text) > MAX_CHARACTERS:
-            size = f"{len(text):,} characters, and the limit is {MAX_CHARACTERS:,}"
-            raise InputError(f"the text {excerpt(text, 30)} has {size}; split it")
+    listed = [text or "" for documents in as_documents(texts) for text in documents["text"].to_list()]
+    if len(longest := max(listed, key=len, default="")) > MAX_CHARACTERS:
+        size = f"{len(longest):,} characters, and the limit is {MAX_CHARACTERS:,}"
+        raise InputError(f"the text {excerpt(longest, 30)} has {size}; split it")
     return listed
+
+
+def _with_reasons(matches: pl.DataFrame, first: int, ranking: Ranking) -> pl.DataFrame:
+    reasons = pl.Series("reason", ranking.reasons.tolist(), pl.String)
+    texts = pl.DataFrame({"text": first + np.arange(len(reasons)), "reason": reasons})
+    return texts.join(matches, on="text", how="left", maintain_order="left_right").select(
+        *matches.columns, "reason"
+    )

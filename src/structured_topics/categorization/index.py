@@ -1,17 +1,20 @@
 """What all methods share: each word of a text adds its own weight times its term's weight for a topic."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise, starmap
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
-from scipy import sparse
+from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import csr_array
 
-from structured_topics.categorization.words import STOP_WORDS, Integers, Words, find_words, folded
+from structured_topics.text.tokens import Integers, Tokens
 
-UNKNOWN = -1
-_REMEMBERED_WORDS = 1 << 18
+Scores = NDArray[np.float32]  # A row a text and a column a topic
+
+NO_WORDS = "the text has no content words"
+NO_KNOWN_WORD = "no word of the text is in a topic"
 
 
 @dataclass(frozen=True)
@@ -21,67 +24,58 @@ class Members:
     words: pl.Series
     column: Integers
     topic_count: int
+    language: str | None
 
 
 @dataclass(frozen=True)
 class Hits:
-    """The words that an index has a term for, text by text and in their order. Arrays have an item a word."""
+    """The words of some texts that speak for a topic, text by text and in their order."""
 
-    words: Words
-    term: Integers
-    weight: NDArray[np.float64]
+    words: Tokens
+    term: Integers  # For each word, its row of `weights`
+    weights: csr_array  # A row a term and a column a topic
+
+    def sums(self, weight: NDArray, text_count: int) -> Scores:
+        """For each text and topic, the sum over the words of their `weight` times their term's."""
+        bounds = np.searchsorted(self.words.text, np.arange(text_count + 1))
+        rows = weight.astype(np.float32), self.term.astype(np.int32), bounds.astype(np.int32)
+        return (csr_array(rows, (text_count, self.weights.shape[0])) @ self.weights).toarray()
 
 
 @dataclass(frozen=True)
-class Index:
-    weights: sparse.csr_array  # A row a term and a column a topic
-    read: Callable[[Sequence[str]], Hits]
-
-    def scores(self, hits: Hits, text_count: int) -> NDArray[np.float32]:
-        """A row a text and a column a topic."""
-        bounds = np.searchsorted(hits.words.text, np.arange(text_count + 1))
-        rows = hits.weight.astype(np.float32), hits.term.astype(np.int32), bounds.astype(np.int32)
-        return (sparse.csr_array(rows, (text_count, self.weights.shape[0])) @ self.weights).toarray()
+class Scored:
+    scores: Scores
+    hits: Hits
+    reasons: NDArray[np.object_]  # For each text, what to say if all its scores are 0
 
 
-class _Memory(dict[str, int]):
-    """A function's answers. Keeping them in order of use, as `lru_cache` does, would double a look-up."""
-
-    def __init__(self, function: Callable[[str], int]) -> None:
-        self._function = function
-
-    def __missing__(self, word: str) -> int:
-        if len(self) >= _REMEMBERED_WORDS:
-            self.clear()
-        answer = self[word] = self._function(word)
-        return answer
+Index = Callable[[list[str]], Scored]
 
 
-class Vocabulary:
-    """Numbers terms. `term_of` gives the term that a folded word stands for."""
+def plain_reasons(words: Tokens, text_count: int) -> NDArray[np.object_]:
+    reasons = np.full(text_count, NO_WORDS, object)
+    reasons[np.bincount(words.text, minlength=text_count) > 0] = NO_KNOWN_WORD
+    return reasons
 
-    def __init__(self, term_of: Callable[[str], str]) -> None:
-        self.rows: dict[str, int] = {}
-        self._term_of = term_of
-        self.look_up = _Memory(self._look_up).__getitem__
 
-    def add(self, words: Iterable[str]) -> Integers:
-        """The rows of these folded words' terms, new or old. All are added before the first `look_up`."""
-        rows = self.rows
-        return np.array([rows.setdefault(term, len(rows)) for term in map(self._term_of, words)], np.int64)
+def batches(sizes: ArrayLike, limit: int) -> list[slice]:
+    """Cut items into runs whose sizes add up to about the limit."""
+    cuts = np.flatnonzero(np.diff(np.cumsum(sizes) // limit, prepend=-1, append=-1))
+    return list(starmap(slice, pairwise(cuts.tolist())))
 
-    def add_members(self, members: Members) -> tuple[Integers, Integers]:
-        """The terms of all senses, and the sense that each comes from: "ice cream" has two."""
-        lowered = members.words.str.to_lowercase()
-        distinct = lowered.unique(maintain_order=True)
-        parts = find_words(distinct.to_list())
-        rows = self.add(map(folded, parts.spellings))[parts.spelling]
-        terms = pl.DataFrame({"word": distinct.gather(parts.text), "term": rows})
-        senses = lowered.to_frame("word").with_row_index("sense")
-        joined = senses.join(terms, on="word", maintain_order="left_right")
-        return joined["term"].to_numpy(), joined["sense"].cast(pl.Int64).to_numpy()
 
-    def _look_up(self, written: str) -> int:
-        """A word's row; `UNKNOWN` for a stop word or one that was never added."""
-        word = folded(written)
-        return UNKNOWN if word in STOP_WORDS else self.rows.get(self._term_of(word), UNKNOWN)
+def tally(rows: Integers, columns: Integers, values: NDArray, shape: tuple[int, int]) -> csr_array:
+    """A matrix of the values, summed where they fall in one cell."""
+    return csr_array((values.astype(np.float32), (rows.astype(np.int32), columns.astype(np.int32))), shape)
+
+
+def scale_rows(matrix: csr_array, factors: NDArray) -> csr_array:
+    return _scaled(matrix, np.repeat(factors.astype(np.float32), np.diff(matrix.indptr)))
+
+
+def scale_columns(matrix: csr_array, factors: NDArray) -> csr_array:
+    return _scaled(matrix, factors.astype(np.float32).take(matrix.indices))
+
+
+def _scaled(matrix: csr_array, factors: NDArray[np.float32]) -> csr_array:
+    return csr_array((matrix.data * factors, matrix.indices, matrix.indptr), matrix.shape)

@@ -1,20 +1,23 @@
-"""How much an English word resembles a topic, by the embedded word vectors and domain lexicon."""
+"""How much an English word resembles a topic, by the embedded vectors and domain lexicon."""
 
 import lzma
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from structured_topics.bundle import bundled
-from structured_topics.categorization.index import Vocabulary
-from structured_topics.categorization.matrices import scale_rows, tally
-from structured_topics.categorization.words import Integers
-from structured_topics.text.vectors import Matrix, unit, word_vectors
+from structured_topics.categorization.index import scale_rows, tally
+from structured_topics.categorization.vocabulary import Vocabulary
+from structured_topics.text.lemmas import singular
+from structured_topics.text.tokens import Integers
+from structured_topics.text.vectors import Matrix, subject_vectors, unit, word_vectors
 
-DOMAIN_WEIGHT = 0.6  # Beside 1 for the cosine of the vectors
+DOMAIN_WEIGHT = 1.0  # Beside 1 for the cosine of the vectors
+UNSEEN_RESEMBLANCE = 0.4  # What stands in for that cosine between a topic and a member that has no vector
 LEAST_RESEMBLANCE = 0.25
 LEAST_OF_BEST = 0.5  # Of the word's highest resemblance to any open topic
 
@@ -31,24 +34,32 @@ _ROWS_AT_ONCE = 2048
 
 @dataclass(frozen=True)
 class English:
-    """A row a term. A term that only one of the two resources has is 0 in the other."""
+    """A row a term. Those with a vector come first, the commonest at the top; the rest have only domains."""
 
+    terms: list[str]
     shares: Matrix  # Of running text
-    vectors: Matrix
+    vectors: Matrix  # Its subject and its kind, side by side
     domains: Matrix  # The share of the term's WordNet senses that is in each of the 34 domains
 
 
-def add_english(vocabulary: Vocabulary) -> English:
-    """Make the English words the first terms of an empty vocabulary."""
-    embedded, lexicon = word_vectors(), _domain_lexicon()
-    forms = {form: row for form, row in embedded.rows.items() if form.isalpha() and len(form) > 1}
-    rows = np.array(list(forms.values()))
-    with_vector, with_domain = vocabulary.add(list(forms)), vocabulary.add(lexicon["word"].to_list())
-    size = len(vocabulary.rows)
-    shares = tally(with_vector, rows, embedded.shares[rows], (size, len(embedded.shares)))
+@cache
+def english() -> English:
+    vocabulary, subjects, kinds, lexicon = Vocabulary(), subject_vectors(), word_vectors(), _domain_lexicon()
+    with_subject = vocabulary.add_terms(list(subjects.rows))
+    forms = {form: row for form, row in kinds.rows.items() if form.isalpha() and len(form) > 1}
+    with_kind, rows = vocabulary.add_terms(list(map(singular, forms))), np.array(list(forms.values()))
+    counted = tally(with_kind, rows, kinds.shares[rows], (len(vocabulary), len(kinds.shares)))
+    vectors = np.hstack(
+        [np.zeros((len(vocabulary), subjects.vectors.shape[1]), np.float32), unit(counted @ kinds.vectors)]
+    )
+    vectors[with_subject, : subjects.vectors.shape[1]] = subjects.vectors
+
+    with_domain = vocabulary.add_terms(lexicon["word"].to_list())
+    shares = np.pad(counted.sum(axis=1), (0, len(vocabulary) - len(vectors)))
+    shares[with_subject] = np.maximum(shares[with_subject], subjects.shares)
     columns = lexicon["domain"].rank("dense").to_numpy() - 1
-    domains = tally(with_domain, columns, lexicon["weight"].to_numpy(), (size, columns.max() + 1))
-    return English(shares.sum(axis=1), unit(shares @ embedded.vectors), domains.toarray().clip(max=1))
+    domains = tally(with_domain, columns, lexicon["weight"].to_numpy(), (len(vocabulary), columns.max() + 1))
+    return English(list(vocabulary.rows), shares, _on_grid(unit(vectors)), domains.toarray().clip(max=1))
 
 
 def _domain_lexicon() -> pl.DataFrame:
@@ -58,28 +69,47 @@ def _domain_lexicon() -> pl.DataFrame:
     return table.filter(pl.col("word").str.contains("^[a-z]{2,}$"))
 
 
-def resemblances(held: csr_array, spread: csr_array, english: English) -> csr_array:
-    """For each term, its resemblance to the topics that hold it and to the open ones that it is close to.
+class Resemblance:
+    """Compares English terms with topics.
 
-    `held` counts a term's senses in each topic, and `spread` gives them as shares of all its senses.
+    `held` counts each term's senses in each topic, and `spread` gives them as shares of all its senses.
+    Their first rows are the terms of `english`.
     """
-    members = spread[: len(english.shares)]
-    words = _on_grid(np.hstack([english.vectors, DOMAIN_WEIGHT * english.domains]))
-    profiles = _on_grid(_profiles(members, english))
-    own = members.tocoo()
-    to_own = np.einsum("ij,ij->i", words[own.row], profiles[own.col]).clip(min=0)
-    words[english.shares > EVERYDAY] = 0
-    opened = _open_topics(held[: len(words)].sum(axis=0), held.sum(axis=0))
-    rows, columns, to_open = _close_pairs(words, profiles[opened])
-    return tally(own.row, own.col, to_own, held.shape).maximum(
-        tally(rows, opened[columns], to_open, held.shape)
-    )
 
+    def __init__(self, held: csr_array, spread: csr_array) -> None:
+        self._english = words = english()
+        self._members = spread[: len(words.terms)]
+        weights = scale_rows(self._members, np.sqrt(words.shares.clip(RARE, COMMON)))
+        self._vectors = _on_grid(unit(weights[: len(words.vectors)].T @ words.vectors))
+        self._domains = _on_grid(unit(weights.T @ words.domains))
+        self._opened = _open_topics(held[: len(words.terms)].sum(axis=0), held.sum(axis=0))
 
-def _profiles(members: csr_array, english: English) -> Matrix:
-    """A row a topic: the directions of its members' mean vector and mean domains."""
-    weights = scale_rows(members, np.sqrt(english.shares.clip(RARE, COMMON))).T
-    return np.hstack([unit(weights @ english.vectors), unit(weights @ english.domains)])
+    def to_topics(self, terms: Integers) -> csr_array:
+        """A row for each of these terms, which ascend: the topics that hold it, and close open ones."""
+        parts = [
+            self._block(terms[first : first + _ROWS_AT_ONCE])
+            for first in range(0, len(terms) + 1, _ROWS_AT_ONCE)
+        ]
+        return vstack(parts, "csr")
+
+    def _block(self, terms: Integers) -> csr_array:
+        words, shape = self._english, (len(terms), len(self._vectors))
+        vectors = words.vectors[terms[terms < len(words.vectors)]]
+        domains = _on_grid(DOMAIN_WEIGHT * words.domains[terms])
+
+        own = self._members[terms].tocoo()
+        to_own = np.einsum("ij,ij->i", domains[own.row], self._domains[own.col])
+        row, column = own.row[own.row < len(vectors)], own.col[own.row < len(vectors)]
+        to_own[: len(row)] += np.einsum("ij,ij->i", vectors[row], self._vectors[column])
+        to_own[len(row) :] += UNSEEN_RESEMBLANCE
+
+        to_open = domains @ self._domains[self._opened].T
+        to_open[: len(vectors)] += vectors @ self._vectors[self._opened].T
+        to_open[words.shares[terms] > EVERYDAY] = 0
+        least = (LEAST_OF_BEST * to_open.max(axis=1, initial=0, keepdims=True)).clip(min=LEAST_RESEMBLANCE)
+        row, column = np.nonzero(to_open >= least)
+        close = tally(row, self._opened[column], to_open[row, column], shape)
+        return close.maximum(tally(own.row, own.col, to_own.clip(min=0), shape))
 
 
 def _on_grid(features: NDArray) -> NDArray:
@@ -93,14 +123,3 @@ def _on_grid(features: NDArray) -> NDArray:
 def _open_topics(english_senses: NDArray, senses: NDArray) -> Integers:
     enough = np.flatnonzero(english_senses >= np.maximum(LEAST_ENGLISH_WORDS, LEAST_ENGLISH_SHARE * senses))
     return np.sort(enough[np.argsort(-english_senses[enough], kind="stable")[:MOST_OPEN_TOPICS]])
-
-
-def _close_pairs(words: Matrix, profiles: Matrix) -> tuple[Integers, Integers, Matrix]:
-    cells, values = [], []
-    for first in range(0, len(words), _ROWS_AT_ONCE):
-        block = words[first : first + _ROWS_AT_ONCE] @ profiles.T
-        least = (LEAST_OF_BEST * block.max(axis=1, initial=0, keepdims=True)).clip(min=LEAST_RESEMBLANCE)
-        close = np.flatnonzero(block >= least)
-        cells.append(first * len(profiles) + close)
-        values.append(block.take(close))
-    return *np.divmod(np.concatenate(cells), len(profiles)), np.concatenate(values)

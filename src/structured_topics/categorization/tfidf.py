@@ -1,88 +1,85 @@
 """The thesis's three methods (16.2.4 to 16.2.6): cosines of TF-IDF vectors, a topic being a document."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 from scipy import sparse
 from Stemmer import Stemmer
 
-from structured_topics.categorization.index import UNKNOWN, Hits, Index, Members, Vocabulary
-from structured_topics.categorization.matrices import tally
-from structured_topics.categorization.words import STOP_WORDS, Integers, Words, find_words, folded
+from structured_topics.categorization.index import Hits, Index, Members, Scored, plain_reasons, tally
+from structured_topics.categorization.vocabulary import Found, Vocabulary
+from structured_topics.text.tagger import NOUNS, tag
+from structured_topics.text.tokens import Integers
 
 NOUN_BOOST = 10
 
-Finder = Callable[[Sequence[str]], tuple[Words, Integers]]  # The words of texts, and their terms
-
 
 def stem_index(members: Members) -> Index:
-    """Method 1: every word but the stop words, matched by its stem."""
+    """Method 1: every word but the stop words, matched by its stem. A phrase counts as its words."""
     stemmer, lock = Stemmer("english", 0), threading.Lock()
 
     def stem(word: str) -> str:
         with lock:  # A stemmer has state, and a server has threads.
-            return "" if word in STOP_WORDS else stemmer.stemWord(word)
+            return stemmer.stemWord(word)
 
-    def find(texts: Sequence[str]) -> tuple[Words, Integers]:
-        words = find_words(texts)
-        return words, words.each(stems.look_up, int)
-
-    stems = Vocabulary(stem)
-    terms, senses = stems.add_members(members)
-    kept = terms != stems.rows.get("")
-    return _index(terms[kept], members.column[senses[kept]], (len(stems.rows), members.topic_count), find)
+    stems = Vocabulary(members.language, stem if members.language == "en" else None)
+    terms, senses = stems.add_words(members.words)
+    return _index(terms, members.column[senses], (len(stems), members.topic_count), stems.find)
 
 
 def noun_index(members: Members) -> Index:
-    """Method 2: the nouns and names, matched whole, as written or else by their lemma."""
-    from structured_topics.text.tagger import tag
-    from structured_topics.text.words import NOUNS
+    """Method 2: the nouns, names and phrases, matched whole in the singular or plural."""
 
-    def find(texts: Sequence[str]) -> tuple[Words, Integers]:
-        tagged = tag(
-            [text.encode(errors="replace").decode() for text in texts]
-        )  # Polars takes no surrogates.
-        found = tagged.filter(pl.col("pos").is_in(NOUNS))
-        words = Words(
-            found["token"].to_list(), np.arange(found.height), *found["text", "start", "end"].to_numpy().T
-        )
-        terms, lemmas = words.each(nouns.look_up, int), np.fromiter(map(nouns.look_up, found["lemma"]), int)
-        return words, np.where(terms == UNKNOWN, lemmas, terms)
+    def find(texts: list[str]) -> Found:
+        found = nouns.find(texts)
+        if members.language != "en":  # The tagger knows no other.
+            return found
+        tagged, words = tag(texts), found.tokens
+        text, start, end = tagged["text", "start", "end"].to_numpy().T
+        noun_ends = (text << 32 | end)[tagged["pos"].is_in(NOUNS).to_numpy()]
+        opens_token = np.isin(words.text << 32 | words.start, text << 32 | start)
+        return found[np.flatnonzero(opens_token & np.isin(words.text << 32 | words.end, noun_ends))]
 
-    nouns = Vocabulary(str)
-    terms = nouns.add(map(folded, members.words.to_list()))
-    return _index(terms, members.column, (len(nouns.rows), members.topic_count), find)
+    nouns = Vocabulary(members.language)
+    terms = nouns.add_entries(members.words)
+    return _index(terms, members.column, (len(nouns), members.topic_count), find)
 
 
 def combined_index(members: Members) -> Index:
     """Method 3: 10 × method 2 + method 1, divided by 11 to stay between 0 and 1."""
     nouns, stems = noun_index(members), stem_index(members)
+    weights = [index([]).hits.weights for index in (nouns, stems)]
+    stacked = sparse.vstack(weights, "csr")
 
-    def read(texts: Sequence[str]) -> Hits:
-        exact, loose = nouns.read(texts), stems.read(texts)
-        words = exact.words + loose.words
-        term = np.concatenate([exact.term, loose.term + nouns.weights.shape[0]])
-        weight = np.concatenate([NOUN_BOOST * exact.weight, loose.weight]) / (NOUN_BOOST + 1)
+    def score(texts: list[str]) -> Scored:
+        exact, loose = nouns(texts), stems(texts)
+        words = exact.hits.words + loose.hits.words
+        term = np.concatenate([exact.hits.term, loose.hits.term + weights[0].shape[0]])
         order = np.lexsort((-words.end, words.start, words.text))
-        return Hits(words[order], term[order], weight[order])
+        scores = (NOUN_BOOST * exact.scores + loose.scores) / (NOUN_BOOST + 1)
+        return Scored(scores, Hits(words[order], term[order], stacked), loose.reasons)
 
-    return Index(sparse.vstack([nouns.weights, stems.weights], "csr"), read)
+    return score
 
 
-def _index(terms: Integers, columns: Integers, shape: tuple[int, int], find: Finder) -> Index:
+def _index(
+    terms: Integers, columns: Integers, shape: tuple[int, int], find: Callable[[list[str]], Found]
+) -> Index:
     holders = np.diff(tally(terms, columns, np.ones(len(terms)), shape).indptr)
     idf = 1 + np.log((1 + shape[1]) / (1 + holders))
+    weights = tally(terms, columns, _weights(columns, terms, idf), shape)
+    is_held = np.append(holders > 0, False)  # A word may be known only as part of a phrase.
 
-    def read(texts: Sequence[str]) -> Hits:
-        words, terms = find(texts)
-        known = np.flatnonzero(terms != UNKNOWN)
-        words, terms = words[known], terms[known]
-        return Hits(words, terms, _weights(words.text, terms, idf))
+    def score(texts: list[str]) -> Scored:
+        found = find(texts)
+        known = found[np.flatnonzero(is_held[found.term])]
+        hits = Hits(known.tokens, known.term, weights)
+        scores = hits.sums(_weights(known.tokens.text, known.term, idf), len(texts))
+        return Scored(scores, hits, plain_reasons(found.tokens, len(texts)))
 
-    return Index(tally(terms, columns, _weights(columns, terms, idf), shape), read)
+    return score
 
 
 def _weights(documents: Integers, terms: Integers, idf: NDArray) -> NDArray:

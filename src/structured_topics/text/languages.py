@@ -7,7 +7,7 @@ import polars as pl
 import stopwordsiso
 
 from structured_topics.text.spelling import folded
-from structured_topics.text.tokens import Tokens
+from structured_topics.text.tokens import Integers, Tokens, as_series
 
 # The public list for English has 1,300 words, among them "computer", "fire" and "research".
 _ENGLISH = """
@@ -48,13 +48,30 @@ def stop_words(language: str | None) -> frozenset[str]:
 def guess_language(tokens: Tokens) -> str | None:
     """The language whose function words the texts use most, if they are common enough to tell."""
     words = tokens.words()
-    counts = np.bincount(words.spelling, minlength=len(words.spellings))
-    used = pl.DataFrame({"word": pl.Series(words.spellings, dtype=pl.String), "count": counts})
-    found = used.with_columns(folded(pl.col("word"))).join(_stop_word_table(), on="word")
-    totals = (
-        found.group_by("language").agg(pl.sum("count")).sort("count", "language", descending=[True, False])
+    return next(iter(_commonest_stop_words(words, np.zeros(len(words), np.int64))["language"]), None)
+
+
+def function_words(words: Tokens) -> Integers:
+    """The indices of the words that are function words of the language that their own text seems to be in."""
+    return _commonest_stop_words(words, words.text)["token"].to_numpy()
+
+
+def foreign_stop_words() -> pl.Series:
+    """The stop words of all languages but English."""
+    return _stop_word_table().filter(pl.col("language") != "en")["word"]
+
+
+def _commonest_stop_words(words: Tokens, group: Integers) -> pl.DataFrame:
+    """`token, language` for the stop words of the language that has the most of them in each group."""
+    spellings = pl.select(word=folded(pl.lit(as_series(words.spellings)))).with_row_index("spelling")
+    tokens = pl.DataFrame({"spelling": words.spelling.astype(np.uint32), "group": group})
+    found = tokens.with_columns(token=pl.int_range(pl.len()), length=pl.len().over("group")).join(
+        spellings.join(_stop_word_table(), on="word").drop("word"), on="spelling"
     )
-    return next(iter(totals.filter(pl.col("count") > LEAST_STOP_WORD_SHARE * len(words))["language"]), None)
+    counts = found.group_by("group", "language", "length").len()
+    common = counts.filter(pl.col("len") > LEAST_STOP_WORD_SHARE * pl.col("length"))
+    best = common.sort("len", "language", descending=[True, False]).unique("group", keep="first")
+    return found.join(best, on=["group", "language"], how="semi")
 
 
 @cache

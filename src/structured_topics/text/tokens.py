@@ -29,6 +29,7 @@ TOKEN = r"""(?x) \s* (?:
 _MARKUP = re.compile(
     "&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});|\xad(?:\r?\n)?|[\u2060\ufeff]"
 )
+_PLACES = ("text", "start", "end", "opens_line")
 
 
 @dataclass(frozen=True)
@@ -49,8 +50,15 @@ class Tokens:
         return len(self.spelling)
 
     def __getitem__(self, chosen: NDArray) -> "Tokens":
-        arrays = self.spelling, self.text, self.start, self.end, self.opens_line
-        return Tokens(self.spellings, *(array[chosen] for array in arrays))
+        return Tokens(
+            self.spellings, self.spelling[chosen], *(getattr(self, name)[chosen] for name in _PLACES)
+        )
+
+    def __add__(self, other: "Tokens") -> "Tokens":
+        """These tokens and then the others, which are of the same texts."""
+        spelling = np.append(self.spelling, other.spelling + len(self.spellings))
+        arrays = (np.append(getattr(self, name), getattr(other, name)) for name in _PLACES)
+        return Tokens(self.spellings + other.spellings, spelling, *arrays)
 
     def each(self, function: Callable[[str], Any], dtype: type) -> NDArray:
         """A value for each token, computed once for each spelling."""

@@ -1,8 +1,9 @@
-"""The embedded word vectors, which scripts/build_word_vectors.py counts from Wikipedia and news."""
+"""The embedded word vectors, which the scripts of their names count from Wikipedia and news."""
 
 import hashlib
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from structured_topics.bundle import bundled
 
 FILE = bundled("resources/word-vectors.npz")
+SUBJECTS_FILE = bundled("resources/subject-vectors.npz")
 
 Matrix = NDArray[np.float32]
 
@@ -47,6 +49,17 @@ class WordVectors:
 
 @cache
 def word_vectors() -> WordVectors:
-    with np.load(FILE) as arrays:
+    """Of lower-case forms. Words are near if one could stand for the other."""
+    return _read(FILE)
+
+
+@cache
+def subject_vectors() -> WordVectors:
+    """Of singulars, without function words. Words are near if they occur in the same passages."""
+    return _read(SUBJECTS_FILE)
+
+
+def _read(file: Path) -> WordVectors:
+    with np.load(file) as arrays:
         rows = {form: row for row, form in enumerate(arrays["forms"].tolist())}
         return WordVectors(rows, unit(arrays["vectors"]), arrays["shares"])
