@@ -15,6 +15,7 @@ from structured_topics.files.streams import PathLike, read_blocks, suffix_of
 SEPARATORS = "\t;,| "
 ROWS_ABOVE_HEADER = 20
 ROWS_IN_SAMPLE = 200
+LONGEST_TITLE = 2000
 
 _NUMBER = re.compile(r"[-+]?[.,]?\d[-+\d.,eE ]*")
 _ROW_NUMBERS = ("", "id", "index", "rank", "unnamed0")  # Headings of numbers that measure nothing
@@ -108,9 +109,11 @@ def _separator(path: PathLike, columns: Sequence[Column]) -> str:
 
 def _separator_of_header(lines: list[str], columns: Sequence[Column]) -> str | None:
     """The separator under which a header stands highest."""
-    headers = {}
+    headers, top = {}, lines[: 2 * ROWS_ABOVE_HEADER]
+    # No title is long, and a list of thousands of neighbours would be slow to search for names.
+    top = top[: 1 + next((at for at, line in enumerate(top) if len(line) > LONGEST_TITLE), len(top))]
     for separator in SEPARATORS:
-        rows = [row for row in split_sample(lines[: 2 * ROWS_ABOVE_HEADER], separator) if _trimmed(row)]
+        rows = [row for row in split_sample(top, separator) if _trimmed(row)]
         at = _header_row(list(map(_trimmed, rows)), columns)
         if at is not None and _may_separate(separator, rows[at:], columns):
             headers[separator if len(rows[at]) > 1 else NO_SEPARATOR] = at

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from structured_topics.errors import InputError
-from structured_topics.files.layout import find_layout
+from structured_topics.files.layout import find_layout, has_header
 from structured_topics.files.streams import PathLike
 from structured_topics.files.tables import Column, read_table, reject
 from structured_topics.thesaurus.senses import SENSE, has_sense_id, parse_senses
@@ -85,7 +85,7 @@ def _counted(senses: pl.DataFrame, listed: pl.DataFrame, malformed: int) -> Impo
 
 
 def _columns(path: PathLike) -> tuple[Column, ...]:
-    if find_layout(path, ROWS).has_header:
+    if has_header(path, ROWS):
         return ROWS
     layout = find_layout(path, (TOPIC, MEMBERS))
     if layout.has_header:
