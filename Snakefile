@@ -31,6 +31,7 @@ include: "workflow/rules/evaluation.smk"
 include: "workflow/rules/reporting.smk"
 include: "workflow/rules/published.smk"
 include: "workflow/rules/categorization.smk"
+include: "workflow/rules/documents.smk"
 include: "workflow/rules/wsi.smk"
 
 

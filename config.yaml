@@ -69,6 +69,15 @@ categorization:
   classes: null
   texts: null
 
+# For the target `documents`, which compares our topics of a collection with those of LDA and NMF.
+documents:
+  path: null  # A table, a folder or an archive
+  column: null  # That of the texts, if not `text`
+  classes: null  # A column of known classes; `folder` for a folder's subfolders
+  encoding: utf-8
+  topics: []  # The numbers to try; by default that of the classes, or else 10 and 20
+  seeds: [0, 1, 2]
+
 # For the target `wsi`: the folder of SemEval-2010 task 14, and the numbers of LDA topics to try.
 wsi:
   folder: null

@@ -10,6 +10,7 @@ __all__ = [
     "Model",
     "SenseModel",
     "Thesaurus",
+    "TopicTransformer",
     "build",
     "cluster",
     "contexts_of",
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from structured_topics.clustering import cluster
     from structured_topics.errors import InputError, InputWarning
     from structured_topics.evaluation.davies_bouldin import davies_bouldin
+    from structured_topics.model.estimator import TopicTransformer
     from structured_topics.model.fit import fit, import_topics
     from structured_topics.model.model import Model, load
     from structured_topics.thesaurus.build.pipeline import build
@@ -42,6 +44,7 @@ else:
         "Model": "model.model",
         "SenseModel": "wsi.model",
         "Thesaurus": "thesaurus.thesaurus",
+        "TopicTransformer": "model.estimator",
         "build": "thesaurus.build.pipeline",
         "cluster": "clustering",
         "contexts_of": "wsi.contexts",

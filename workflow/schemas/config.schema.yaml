@@ -86,6 +86,16 @@ properties:
       topics: {type: [string, "null"]}
       classes: {type: [string, "null"]}
       texts: {type: [string, "null"]}
+  documents:
+    type: object
+    additionalProperties: false
+    properties:
+      path: {type: [string, "null"]}
+      column: {type: [string, "null"], minLength: 1}
+      classes: {type: [string, "null"], minLength: 1}
+      encoding: {type: string, minLength: 1}
+      topics: {type: array, uniqueItems: true, items: {type: integer, minimum: 2, maximum: 500}}
+      seeds: {type: array, minItems: 1, uniqueItems: true, items: {type: integer, minimum: 0, maximum: 2147483647}}
   wsi:
     type: object
     additionalProperties: false

@@ -8,6 +8,7 @@ from structured_topics import __version__
 from structured_topics.cli import wsi
 from structured_topics.cli.build import build
 from structured_topics.cli.categorize import categorize
+from structured_topics.cli.fit import fit
 from structured_topics.cli.models import cluster, import_topics
 from structured_topics.cli.serve import serve
 from structured_topics.cli.topics import export, topics
@@ -15,6 +16,7 @@ from structured_topics.cli.workflow import PASS_THROUGH, init, run
 from structured_topics.errors import one_line_errors
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command()(fit)
 app.command()(init)
 app.command(context_settings=PASS_THROUGH)(run)
 app.command()(build)

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import polars as pl
+import polars.selectors as cs
 
 from structured_topics import __version__
 from structured_topics.errors import InputError, InputWarning
@@ -44,6 +45,17 @@ TOPICS = f"{WITH_LABELS}.parquet"
 DOMAINS = "domains.parquet"
 TOPIC_LIST = "topics.tsv"
 SENSE_LIST = "senses.tsv"
+DOCUMENT_LIST = "documents.tsv"
+
+# The parts that only some models have. No user would give a file of their own such a name.
+TREE = "hierarchy-merges"
+COLLECTION = DOCUMENTS, SHARES, TYPICAL, VOCABULARY, BOILERPLATE = (
+    "collection-documents",
+    "collection-shares",
+    "collection-typical",
+    "collection-vocabulary",
+    "collection-boilerplate",
+)
 
 _BLANK = b"checksum".center(64, b"_")
 
@@ -73,13 +85,9 @@ class ModelFolder:
         """The senses that are in a topic."""
         return self.read(SENSES).filter(pl.col("topic") >= 0)
 
-    def measures(self) -> dict[str, Any]:
-        from structured_topics.model.model import load
-
-        return load(self.path, graph=False).measures
-
     def part_files(self) -> list[str]:
-        known, names = _measure_files(), sorted(file.name for file in self.path.glob("*.parquet"))
+        known = [*_measure_files(), *(f"{part}.parquet" for part in (TREE, *COLLECTION))]
+        names = sorted(file.name for file in self.path.glob("*.parquet"))
         return [name for name in names if name in known or name.startswith(USERS_OWN)]
 
     def part(self, name: str) -> Sourced | None:
@@ -147,7 +155,19 @@ class FolderWriter:
     def lists(self, model: "Model") -> None:
         """The topics and senses, for people to read."""
         write_table(by_centrality(model.sense_table), self.path / SENSE_LIST)
-        write_table(model.topic_table.select(SHOWN_COLUMNS), self.path / TOPIC_LIST)
+        amounts = ["documents", "share"] if model.has_documents else []
+        write_table(model.topic_table.select(*SHOWN_COLUMNS, *amounts), self.path / TOPIC_LIST)
+        if model.has_documents:
+            write_table(document_list(model), self.path / DOCUMENT_LIST)
+
+
+def document_list(model: "Model") -> pl.DataFrame:
+    """The documents with their topics' names, and without columns that no cell of a table can hold."""
+    documents = model.parts[DOCUMENTS].table.select(~(cs.nested() | cs.binary()) | cs.list(cs.string()))
+    if "topic_name" in documents.columns:
+        return documents
+    names = pl.col("topic").replace_strict(*model.topic_table.select("topic", "name"), default=None)
+    return documents.insert_column(3, names.alias("topic_name"))
 
 
 def model_output(path: Path, inputs: Collection[Path | str] = ()) -> OutputFolder:

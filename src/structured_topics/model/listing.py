@@ -10,19 +10,23 @@ NOTEBOOK_ROWS = 20
 
 
 def listing(topics: pl.DataFrame, words: int = 10) -> str:
-    """Two lines a topic: its number, size, labels and domain, then its most central words."""
+    """Two lines a topic: its number, size, name and labels, then its most central words."""
 
     def named(title: str, text: pl.Expr) -> pl.Expr:
         return pl.when(text != "").then(title + text)
 
     heading = pl.concat_str(
         pl.format("topic {} ({} senses)", "topic", "size"),
+        pl.col("name"),
         named("WordNet: ", pl.col("wordnet_labels").list.join(", ")),
         named("IS-A: ", pl.col("isa_labels").list.join(", ")),
         named("domain: ", pl.col("domain")),
         separator=" | ",
         ignore_nulls=True,
     )
+    if "share" in topics.columns:
+        share = (100 * pl.col("share")).round().cast(pl.Int64)
+        heading = pl.format("topic {}: {} ({} documents, {}%)", "topic", "name", "documents", share)
     lines = [heading, "    " + pl.col("words").list.head(words).list.join(", ")]
     printable = (line.str.replace_all(r"\p{Cc}", "�") for line in lines)  # Words must not steer the terminal.
     return topics.select(pl.format("{}\n{}\n", *printable).str.join("")).item()
@@ -30,11 +34,12 @@ def listing(topics: pl.DataFrame, words: int = 10) -> str:
 
 def html_listing(topics: pl.DataFrame, title: str, words: int = 10) -> str:
     """The first topics as a table."""
+    amounts = ["documents", pl.col("share").round(3)]
+    labels = ["size", pl.col("wordnet_labels", "isa_labels").list.join(", "), pl.col("domain").fill_null("")]
     shown = topics.head(NOTEBOOK_ROWS).select(
         "topic",
-        "size",
-        pl.col("wordnet_labels", "isa_labels").list.join(", "),
-        pl.col("domain").fill_null(""),
+        "name",
+        *(amounts if "share" in topics.columns else labels),
         pl.col("words").list.head(words).list.join(", "),
     )
     table = to_pandas(shown).to_html(index=False, justify="left", border=0)

@@ -1,5 +1,6 @@
 """A model in memory, as users of the library see it."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from pathlib import Path
@@ -21,25 +22,33 @@ from structured_topics.evaluation.measures import (
 from structured_topics.files.provenance import Sourced
 from structured_topics.files.streams import PathLike
 from structured_topics.files.tables import to_pandas
+from structured_topics.lexicon.wordnet import is_english
 from structured_topics.model.folder import (
+    COLLECTION,
+    DOCUMENTS,
     STRUCTURE,
     TOPIC_LIST,
+    TYPICAL,
     ModelFolder,
     model_output,
     open_folder,
     save_model,
 )
 from structured_topics.model.topics import by_centrality, joined
-from structured_topics.settings import is_whole
+from structured_topics.settings import is_whole, whole_number
 from structured_topics.thesaurus.senses import SENSE
 from structured_topics.thesaurus.store import GRAPH, SENSES, read_graph
 
 if TYPE_CHECKING:
     import networkx as nx
     import pandas as pd
+    from matplotlib.figure import Figure
+    from scipy.sparse import csr_array
 
     from structured_topics.categorization import Categorizer, Match
+    from structured_topics.documents.scorer import Scorer
     from structured_topics.graph.csr import Graph
+    from structured_topics.graph.tree import Merges
     from structured_topics.thesaurus.thesaurus import Thesaurus
 
 
@@ -67,13 +76,28 @@ class Model:
         return self.graph is not None
 
     @property
+    def has_documents(self) -> bool:
+        """Whether it was fitted on texts."""
+        return "documents" in self.manifest
+
+    @cached_property
+    def language(self) -> str | None:
+        """The code of its words' language, if that is known."""
+        if "language" in self.manifest:
+            return self.manifest["language"]
+        return "en" if is_english(self.sense_table["word"]) else None
+
+    @cached_property
     def topic_table(self) -> pl.DataFrame:
         """`topics` in Polars."""
-        return self.parts[WITH_LABELS].table
+        from structured_topics.model.describe import with_names
+
+        table = self.parts[WITH_LABELS].table
+        return table if "name" in table.columns else with_names(self, table)
 
     @cached_property
     def topics(self) -> "pd.DataFrame":
-        """A row a topic: `topic, size, score, words, wordnet_labels, isa_labels, domain` and more."""
+        """A row a topic: `topic, name, size, score, words, wordnet_labels, isa_labels, domain` and more."""
         return to_pandas(self.topic_table)
 
     @cached_property
@@ -117,9 +141,12 @@ class Model:
 
     def member_table(self, topic: int) -> pl.DataFrame:
         """`members` in Polars."""
+        return by_centrality(self.sense_table.with_row_index("row").filter(topic=self.checked_topic(topic)))
+
+    def checked_topic(self, topic: int) -> int:
         if not is_whole(topic, 0) or topic not in self.structure["topic"]:
-            raise InputError(f"{self.name} has no topic {topic}")
-        return by_centrality(self.sense_table.with_row_index("row").filter(pl.col("topic") == topic))
+            raise InputError(f"{self.name} has no topic {topic!r}")
+        return int(topic)
 
     def senses_of(self, word: str) -> "pd.DataFrame":
         """A word's senses, whatever its case."""
@@ -161,6 +188,87 @@ class Model:
         """The topics that fit a text, best first (thesis chapter 16)."""
         return self.categorizer.categorize([text], top, method)[0]
 
+    def rename(self, names: Mapping[int, str]) -> "Model":
+        """A model in which these topics have the names given. This one stays as it is."""
+        from structured_topics.model.describe import renamed
+
+        return renamed(self, names)
+
+    @cached_property
+    def tree(self) -> "Merges":
+        """The order in which the rows of `topics` merge into themes."""
+        from structured_topics.model.hierarchy import tree_of
+
+        return tree_of(self)
+
+    @cached_property
+    def hierarchy(self) -> "pd.DataFrame":
+        """A row for each topic, and then for each theme up to the root: `node, parent, topic, name`, …"""
+        from structured_topics.model.hierarchy import nodes
+
+        return to_pandas(nodes(self))
+
+    def themes(self, count: int) -> "pd.DataFrame":
+        """`topic, theme`: which topics `reduce(count)` joins."""
+        from structured_topics.model.hierarchy import themes
+
+        return to_pandas(self.structure.select("topic", theme=themes(self, count)))
+
+    def reduce(self, count: int) -> "Model":
+        """A model with so many topics, each a union of these."""
+        from structured_topics.model.fit import reduced
+
+        return reduced(self, count)
+
+    def plot_hierarchy(self, themes: int = 30) -> "Figure":
+        """The hierarchy, from its root down to at most so many themes."""
+        from structured_topics.model import hierarchy, plots
+
+        return plots.plot_hierarchy(hierarchy.nodes(self), whole_number(1).checked("themes", themes))
+
+    @cached_property
+    def documents(self) -> "pd.DataFrame":
+        """`id, topic, share` and the user's columns for each text given. Topic -1 means no known word."""
+        return to_pandas(self.collection_part(DOCUMENTS).table)
+
+    @property
+    def document_columns(self) -> list[str]:
+        """The user's own columns of `documents`."""
+        return self.collection_part(DOCUMENTS).table.columns[3:]
+
+    def typical_documents(self, topic: int | None = None) -> "pd.DataFrame":
+        """`topic, id, share, excerpt` of the few documents that fit a topic, or each topic, best."""
+        typical = self.collection_part(TYPICAL).table.select("topic", "id", "share", "excerpt")
+        return to_pandas(typical if topic is None else typical.filter(topic=self.checked_topic(topic)))
+
+    def topics_by(self, by: Any) -> "pd.DataFrame":
+        """Each topic's `documents` and `share` for each value of a column, or of a value for each text."""
+        from structured_topics.model.collection import topics_by
+
+        return to_pandas(topics_by(self, by))
+
+    def plot_topics_by(self, by: Any) -> "Figure":
+        from structured_topics.model import collection, plots
+
+        return plots.plot_topics_by(collection.topics_by(self, by))
+
+    def transform(self, texts: Iterable[str]) -> "csr_array":
+        """Texts × topics. A row sums to 1, or is empty if the text has no known word."""
+        from structured_topics.model.collection import transform
+
+        return transform(self._scorer, texts)
+
+    @cached_property
+    def _scorer(self) -> "Scorer":
+        from structured_topics.model.collection import scorer_of
+
+        return scorer_of(self)
+
+    def collection_part(self, name: str) -> Sourced:
+        if not self.has_documents:
+            raise InputError(f"{self.name} was not fitted on documents; `categorize` gives texts its topics")
+        return self.parts[name]
+
     def with_part(self, name: str, part: Sourced) -> "Model":
         return replace(self, parts=self.parts | {name: part})
 
@@ -189,6 +297,8 @@ def load(path: PathLike, *, graph: bool = True) -> Model:
     model = read_model(folder, folder.part_files(), graph)
     if WITH_LABELS not in model.parts:
         raise InputError(f"the model in {folder.path} is not finished: make its {TOPIC_LIST} first")
+    if model.has_documents and (lost := [name for name in COLLECTION if name not in model.parts]):
+        raise InputError(f"the model in {folder.path} is damaged: {lost[0]}.parquet is missing or another's")
     return model
 
 

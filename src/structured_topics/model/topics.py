@@ -5,11 +5,13 @@ import hashlib
 import polars as pl
 
 from structured_topics.labeling import all_labels, label_column
+from structured_topics.labeling.names import topic_names
 from structured_topics.thesaurus.senses import sense_name
 
 WORDS_SHOWN = 50
 SHOWN_COLUMNS = (
     "topic",
+    "name",
     "size",
     "score",
     "coherence",
@@ -27,13 +29,21 @@ def by_centrality(senses: pl.DataFrame) -> pl.DataFrame:
 
 
 def describe_topics(
-    members: pl.DataFrame, isa: pl.DataFrame | None, strategies: dict[str, str]
+    members: pl.DataFrame,
+    telling: pl.DataFrame,
+    isa: pl.DataFrame | None,
+    strategies: dict[str, str],
+    english: bool,
 ) -> pl.DataFrame:
-    """`strategies` names the one of "wordnet" and the one of "isa" whose labels are shown."""
+    """Labels go by the `telling` members. Those of the `strategies` of "wordnet" and "isa" are shown."""
     words = pl.col("word").unique(maintain_order=True).head(WORDS_SHOWN)
     topics = by_centrality(members).group_by("topic", maintain_order=True).agg(words=words)
     shown = {f"{source}_labels": label_column(source, strategy) for source, strategy in strategies.items()}
-    return joined(topics, all_labels(members, isa), _fingerprints(members)).with_columns(**shown)
+    labels = all_labels(telling, isa)
+    if not english:  # WordNet has "Tor" and "Bad" too, and they mean something else.
+        labels = labels.with_columns(pl.col("^wordnet_.*$").list.head(0))
+    names = topic_names(telling, isa, english=english)
+    return joined(topics, names, labels, _fingerprints(members)).with_columns(**shown)
 
 
 def joined(topics: pl.DataFrame, *others: pl.DataFrame) -> pl.DataFrame:

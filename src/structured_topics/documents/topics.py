@@ -1,0 +1,143 @@
+"""From small clusters of senses to a few topics: merge those whose documents are alike, and settle."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from structured_topics.documents.vocabulary import Sparse
+from structured_topics.graph.partition import Labels, number_topics
+from structured_topics.graph.tree import Merges, cut_tree
+from structured_topics.text.vectors import Matrix, unit
+
+# A topic's word weights are raised to this power, so that it rests on many words and not on its commonest.
+FLATTENING = 0.6
+KEPT_IN_ROUND = 0.7  # The share of topics that is left after each round of merging
+MOST_CHOSEN = 40
+NEAR = 0.03  # What modularity may fall short of the best, so that there are more topics
+SLACK = 0.1  # Of a topic's mean volume
+
+
+def membership(labels: Labels, size: int | None = None) -> Sparse:
+    """Topics × items, with a 1 for each member."""
+    members = np.flatnonzero(labels >= 0).astype(np.int32)
+    shape = int(labels.max()) + 1 if size is None else size, len(labels)
+    return Sparse((np.ones(len(members), np.float32), (labels[members], members)), shape=shape)
+
+
+@dataclass(frozen=True)
+class Space:
+    """Documents as vectors over words, and what general English says of those words."""
+
+    documents: Sparse
+    general: Matrix
+
+    @cached_property
+    def trust(self) -> float:
+        """The weight of general English. It helps where the collection shows little, and else misleads."""
+        return 0.15 / (1 + (self.documents.nnz / 60_000) ** 2)
+
+    @cached_property
+    def _gists(self) -> Matrix:
+        return self.documents @ self.general
+
+    def word_scores(self, labels: Labels) -> Matrix:
+        """Words × topics. A document's fit to each topic is its vector times this."""
+        members = membership(labels)
+        profiles = unit((members @ self.documents).toarray() ** FLATTENING)
+        return profiles.T + self.trust * (self.general @ unit(members @ self._gists).T)
+
+    def settled(self, labels: Labels, passes: int) -> Labels:
+        """Move each document to the topic that it fits best. A topic that would be emptied stays."""
+        for _ in range(passes):
+            moved = self._fits(labels).argmax(axis=1).astype(np.int32)
+            while len(lost := np.flatnonzero(np.bincount(moved, minlength=labels.max() + 1) == 0)):
+                moved = np.where(np.isin(labels, lost), labels, moved)
+            labels, changed = moved, np.mean(moved != labels)
+            if changed < 0.002:
+                break
+        return labels
+
+    def _fits(self, labels: Labels) -> Matrix:
+        """Documents × topics. Each is taken out of its own topic, where its rare words would hold it."""
+        documents, members, own = self.documents, membership(labels), (np.arange(len(labels)), labels)
+        sums = (members @ documents).toarray()
+        profiles = sums**FLATTENING
+        squares = np.einsum("ij,ij->i", profiles, profiles)
+        fits = documents @ (profiles.T / np.sqrt(squares))
+        cells = (
+            np.repeat(labels.astype(np.intp) * sums.shape[1], np.diff(documents.indptr)) + documents.indices
+        )
+        without = np.maximum(sums.take(cells) - documents.data, 1e-12) ** FLATTENING
+        lost = np.add.reduceat(profiles.take(cells) ** 2 - without**2, documents.indptr[:-1])
+        fits[own] = np.add.reduceat(documents.data * without, documents.indptr[:-1])
+        fits[own] /= np.sqrt(np.maximum(squares[labels] - lost, 1e-6))
+
+        gists, centres = self._gists, members @ self._gists
+        general = gists @ unit(centres).T
+        general[own] = np.einsum("ij,ij->i", gists, unit(centres[labels] - gists))
+        return fits + self.trust * general
+
+    def links(self, labels: Labels) -> NDArray[np.float64]:
+        """Topics × topics: the sum of the cosines between their documents, each without itself."""
+        sums = (membership(labels) @ self.documents).toarray().astype(np.float64)
+        return np.maximum(sums @ sums.T - np.diag(np.bincount(labels)), 0)
+
+
+def merged_down(space: Space, labels: Labels, topics: int | None) -> Labels:
+    """Each document's topic among so many. They merge in rounds, between which the documents move."""
+    while True:
+        labels = space.settled(labels, passes=3)
+        links = space.links(labels)
+        merges = merge_order(links)
+        wanted = topics or natural_number(links, merges)
+        if len(links) <= wanted:
+            return number_topics(space.settled(labels, passes=10))
+        labels = cut_tree(merges, max(wanted, int(KEPT_IN_ROUND * len(links))))[labels]
+
+
+def merge_order(links: NDArray[np.float64]) -> Merges:
+    """Pairs of topics, in the order in which their groups merge at the least loss of normalised association.
+
+    That is the sum over the groups of the share of their links that stays inside (Shi and Malik 2000).
+    """
+    links, alive, merges = links.copy(), np.arange(len(links)), []
+    # Without this, a handful of documents that are like nothing else would stay a topic to the end.
+    slack = SLACK * links.sum() / len(links) + 1e-9
+    while len(alive) > 1:
+        among = links[np.ix_(alive, alive)]
+        inner, volume = among.diagonal(), among.sum(axis=1)
+        apart = inner / (volume + slack)
+        joined = (inner[:, None] + inner + 2 * among) / (volume[:, None] + volume + slack)
+        loss = apart[:, None] + apart - joined
+        np.fill_diagonal(loss, np.inf)
+        host, guest = alive[sorted(divmod(loss.argmin(), len(alive)))]
+        links[host] += links[guest]
+        links[:, host] += links[:, guest]
+        alive = alive[alive != guest]
+        merges.append((host, guest))
+    return np.array(merges, np.int64).reshape(-1, 2)
+
+
+def natural_number(links: NDArray[np.float64], merges: Merges) -> int:
+    """The most groups whose modularity is nearly that of the best cut."""
+    modularities = []
+    for size in range(1, min(len(links), MOST_CHOSEN) + 1):
+        groups = membership(cut_tree(merges, size))
+        shares = groups @ links @ groups.T / (links.sum() + 1e-9)
+        modularities.append(shares.trace() - (shares.sum(axis=1) ** 2).sum())
+    return int(np.flatnonzero(modularities >= max(modularities) - NEAR * abs(max(modularities)))[-1]) + 1
+
+
+def place_senses(uses: Sparse, labels: Labels) -> tuple[Labels, NDArray[np.int64]]:
+    """Each sense's topic, which is the one whose documents it marks out most, and how strongly it does."""
+    weights = (membership(labels) @ uses).toarray().astype(np.float64) + 1e-9
+    expected = np.outer(weights.sum(axis=1), weights.sum(axis=0)) / weights.sum()
+    relevance = weights * np.log(np.maximum(weights / expected, 1.001))
+    topics = relevance.argmax(axis=0)
+    for topic in np.setdiff1d(np.arange(len(weights)), topics):  # Every topic needs a sense.
+        spare = np.flatnonzero(np.bincount(topics)[topics] > 1)
+        topics[spare[relevance[topic, spare].argmax()]] = topic
+    own = relevance[topics, np.arange(len(topics))]
+    return topics.astype(np.int32), np.rint(1000 * own / own.max()).astype(np.int64)

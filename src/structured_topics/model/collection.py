@@ -1,0 +1,172 @@
+"""What a model of documents knows of its collection. It is stored as further parts of the model."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import polars as pl
+import scipy.sparse
+
+from structured_topics.documents.scorer import Scorer, first_topics, joined_shares
+from structured_topics.errors import InputError
+from structured_topics.files.provenance import Sourced
+from structured_topics.graph.partition import Labels
+from structured_topics.model.folder import BOILERPLATE, DOCUMENTS, SHARES, TYPICAL, VOCABULARY
+from structured_topics.settings import unknown
+from structured_topics.text.documents import as_documents
+
+if TYPE_CHECKING:
+    from structured_topics.documents.learn import Learned
+    from structured_topics.model.model import Model
+
+Sparse = scipy.sparse.csr_array
+
+OWN_COLUMNS = ("id", "topic", "share")
+TYPICAL_DOCUMENTS = 5
+EXCERPT = 200  # Characters
+MOST_PERIODS = 48
+
+
+def gathered(frames: Iterable[pl.DataFrame]) -> pl.DataFrame:
+    """The reader's frames as one: `id`, `text` and the user's other columns."""
+    none = pl.DataFrame(schema={"id": pl.Int64, "text": pl.String})
+    return pl.concat(list(frames) or [none], how="diagonal_relaxed")
+
+
+def collection_parts(documents: pl.DataFrame, learned: "Learned") -> dict[str, Sourced]:
+    scorer = learned.scorer
+    rows = _with_topics(documents.drop("text").rename(_free_names(documents.columns)), learned.shares)
+    typical = rows.select(*OWN_COLUMNS, typicality=learned.typicality).with_row_index("row")
+    typical = _most_typical(typical.filter(pl.col("typicality") > 0))
+    opening = documents["text"].gather(typical["row"]).str.head(10 * EXCERPT)
+    words = scorer.vocabulary.with_columns(scores=pl.Series(scorer.scores))
+    settings = {"language": scorer.language, "ignored": scorer.ignored, "topics": scorer.topics.tolist()}
+    return {
+        DOCUMENTS: Sourced(rows),
+        SHARES: Sourced(_cells(learned.shares)),
+        TYPICAL: Sourced(typical.with_columns(excerpt=_excerpts(opening))),
+        VOCABULARY: Sourced(words, settings),
+        BOILERPLATE: Sourced(scorer.boilerplate.to_frame("hash")),
+    }
+
+
+def reduced_parts(model: "Model", themes: Labels) -> dict[str, Sourced]:
+    """The same parts once topics are joined. A document's share of a theme is the sum of its topics'."""
+    vocabulary, cells = model.parts[VOCABULARY], model.parts[SHARES].table
+    topics, rows = themes[vocabulary.metadata["topics"]], model.parts[DOCUMENTS].table
+    places = cells["row"].to_numpy(), cells["column"].to_numpy()
+    shares = Sparse((cells["share"].to_numpy(), places), shape=(rows.height, len(topics)))
+    rows = _with_topics(rows.drop("topic", "share"), joined_shares(shares, topics))
+    typical = model.parts[TYPICAL].table
+    # Each of a theme's topics lends its best document before any lends its second.
+    turn = pl.int_range(pl.len()).over("topic")
+    typical = typical.with_columns(typicality=1 / (1 + turn + pl.col("topic") / len(themes)))
+    typical = typical.with_columns(rows.select("topic", "share")[typical["row"]])
+    return {
+        DOCUMENTS: Sourced(rows),
+        SHARES: model.parts[SHARES],
+        TYPICAL: Sourced(_most_typical(typical)),
+        VOCABULARY: Sourced(vocabulary.table, vocabulary.metadata | {"topics": topics.tolist()}),
+        BOILERPLATE: model.parts[BOILERPLATE],
+    }
+
+
+def scorer_of(model: "Model") -> Scorer:
+    words = model.collection_part(VOCABULARY)
+    return Scorer(
+        language=words.metadata["language"],
+        ignored=words.metadata["ignored"],
+        boilerplate=model.collection_part(BOILERPLATE).table["hash"],
+        vocabulary=words.table.drop("scores"),
+        scores=words.table["scores"].to_numpy(),
+        topics=np.array(words.metadata["topics"], np.int32),
+    )
+
+
+def transform(scorer: Scorer, texts: Iterable[str]) -> Sparse:
+    if isinstance(texts, str):
+        raise InputError("transform takes several texts; put a single one in a list")
+    return scorer.shares(gathered(as_documents(texts))["text"])
+
+
+def topics_by(model: "Model", by: Any) -> pl.DataFrame:
+    """A row for each value and topic. The first column holds the values, under their own name."""
+    documents = model.collection_part(DOCUMENTS).table
+    values = _in_periods(_values(documents, by))
+    assigned = pl.DataFrame({"value": values, "topic": documents["topic"]}).filter(pl.col("topic") >= 0)
+    counts = assigned.group_by("value", "topic").agg(documents=pl.len().cast(pl.Int64))
+    cells = counts.select(pl.col("value").unique()).join(
+        model.topic_table.select("topic", "name"), how="cross"
+    )
+    table = cells.join(counts, on=["value", "topic"], how="left", nulls_equal=True)
+    table = table.with_columns(pl.col("documents").fill_null(0)).sort("value", "topic", nulls_last=True)
+    table = table.with_columns(share=pl.col("documents") / pl.sum("documents").over("value"))
+    heading = values.name or "value"
+    return table.rename({"value": heading + "_" if heading in table.columns[1:] else heading})
+
+
+def _values(documents: pl.DataFrame, by: Any) -> pl.Series:
+    if isinstance(by, str):
+        columns = [name for name in documents.columns if name not in OWN_COLUMNS[1:]]
+        name = by + "_" if by in OWN_COLUMNS[1:] else by
+        if name not in columns:
+            raise InputError(unknown("column", by, columns))
+        values = documents[name]
+    else:
+        import pandas as pd
+
+        series = by.to_pandas() if isinstance(by, pl.Series) else pd.Series(by)
+        values = pl.from_pandas(series.astype("string") if series.dtype == object else series)
+        if len(values) != documents.height:
+            raise InputError(f"there are {documents.height:,} documents, but {len(values):,} values to go by")
+    if values.dtype.is_nested():
+        raise InputError(f"the column {values.name!r} holds lists, and needs one value for each document")
+    return values
+
+
+def _in_periods(values: pl.Series) -> pl.Series:
+    """Dates as the first day of their day, week, month, quarter or year. Other values stay."""
+    dates = values
+    if values.dtype == pl.String:
+        dates = values.str.extract(r"^\s*(\d{4}-\d\d-\d\d)(?:[T ]|$)").str.to_date("%Y-%m-%d", strict=False)
+        if 10 * dates.count() < 9 * (values.str.strip_chars() != "").sum():
+            return values
+    if not isinstance(dates.dtype, pl.Date | pl.Datetime) or not dates.count():
+        return values
+    periods = (dates.dt.date().dt.truncate(period) for period in ("1d", "1w", "1mo", "1q"))
+    return next(
+        (days for days in periods if days.n_unique() <= MOST_PERIODS), dates.dt.date().dt.truncate("1y")
+    )
+
+
+def _free_names(columns: list[str]) -> dict[str, str]:
+    """New names for the user's own `topic` and `share`."""
+    names = {name: name for name in OWN_COLUMNS[1:] if name in columns}
+    for name in names:
+        while names[name] in columns:
+            names[name] += "_"
+    return names
+
+
+def _with_topics(documents: pl.DataFrame, shares: Sparse) -> pl.DataFrame:
+    """Add each document's first topic and its share of it, or -1 and null."""
+    share = pl.Series("share", shares.max(axis=1).toarray().ravel()).replace(0.0, None)
+    return documents.select("id", pl.Series("topic", first_topics(shares)), share, pl.exclude("id"))
+
+
+def _cells(shares: Sparse) -> pl.DataFrame:
+    cells = shares.tocoo()
+    return pl.DataFrame({"row": cells.row, "column": cells.col, "share": cells.data})
+
+
+def _most_typical(documents: pl.DataFrame) -> pl.DataFrame:
+    ranked = documents.filter(pl.col("topic") >= 0).sort(
+        "topic", "typicality", "row", descending=[False, True, False]
+    )
+    return ranked.filter(pl.int_range(pl.len()).over("topic") < TYPICAL_DOCUMENTS).drop("typicality")
+
+
+def _excerpts(texts: pl.Series) -> pl.Series:
+    line = pl.lit(texts).str.replace_all(r"[\s\p{Cc}]+", " ").str.strip_chars()
+    cut = line.str.head(EXCERPT - 1).str.replace(r" \S*$", "") + "…"
+    return pl.select(pl.when(line.str.len_chars() > EXCERPT).then(cut).otherwise(line)).to_series()

@@ -1,0 +1,121 @@
+"""What an analyst does with a model of documents."""
+
+import io
+from datetime import date
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from sklearn.metrics import adjusted_rand_score
+
+import structured_topics as st
+from structured_topics.cli.fit import fit as fit_command
+
+
+def test_topics_by_a_column_are_the_crosstab(model):
+    table = model.topics_by("subject")
+    expected = pd.crosstab(model.documents["subject"], model.documents["topic"])
+    assert table.columns.tolist() == ["subject", "topic", "name", "documents", "share"]
+    assert table["documents"].tolist() == expected.to_numpy().ravel().tolist()
+    assert table["share"].tolist() == (expected / 60).to_numpy().ravel().tolist()
+
+
+def test_dates_are_gathered_in_periods(model, collection):
+    weeks = model.topics_by("date").groupby("date")["documents"].sum()
+    assert weeks.head(2).to_dict() == {date(2019, 12, 30): 5, date(2020, 1, 6): 7}
+    assert model.topics_by(pd.to_datetime(collection["date"])).equals(model.topics_by("date"))
+
+
+def test_topics_by_values_that_are_given(model):
+    table = model.topics_by([None, "a"] * 120)
+    assert table["documents"].tolist() == [30] * 8
+    with pytest.raises(st.InputError, match="240 documents, but 2 values"):
+        model.topics_by([1, 2])
+    with pytest.raises(st.InputError, match="did you mean subject"):
+        model.topics_by("subjects")
+
+
+def test_plots_show_the_shares_and_the_names_as_written(model):
+    named = model.rename({0: r"$\nonsense$"})
+    bars, areas, tree = named.plot_topics_by("subject"), named.plot_topics_by("date"), named.plot_hierarchy()
+    assert [bar.get_width() for bar in bars.axes[0].patches] == (
+        named.topics_by("subject").sort_values(["topic", "subject"])["share"].tolist()
+    )
+    assert len(areas.axes[0].collections) == 4
+    assert r"$\nonsense$ (25%)" in [label.get_text() for label in tree.axes[0].get_yticklabels()]
+    for figure in (bars, areas, tree):
+        figure.savefig(io.BytesIO(), format="svg")
+
+
+def test_typical_documents_are_of_their_topic(model, collection, topic_of):
+    typical = model.typical_documents(topic_of["music"])
+    assert collection["subject"][typical["id"]].tolist() == ["music"] * 5
+    assert typical["excerpt"].tolist() == collection["text"][typical["id"]].tolist()
+    assert len(model.typical_documents()) == 20
+
+
+def test_reduce_sums_the_shares_of_the_nearest_topics(model, collection, topic_of, tmp_path):
+    model.rename({topic_of["music"]: "Music", topic_of["money"]: "Money"}).save(tmp_path / "four")
+    st.load(tmp_path / "four").reduce(3).save(tmp_path / "three")
+    reduced, theme = st.load(tmp_path / "three"), model.themes(3)["theme"].to_numpy()
+    assert theme[topic_of["rivers"]] == theme[topic_of["money"]] == 0  # They share "bank".
+    shares = reduced.transform(collection["text"])
+    assert shares.toarray() == pytest.approx(model.transform(collection["text"]) @ np.eye(3)[theme])
+    assert shares.toarray().argmax(axis=1).tolist() == reduced.documents["topic"].tolist()
+    assert reduced.topics["documents"].tolist() == [120, 60, 60]
+    assert {"Music", "Money"} & set(reduced.topics["name"]) == {"Music"}
+    assert set(collection["subject"][reduced.typical_documents(0)["id"]]) == {"rivers", "money"}
+    assert adjusted_rand_score(reduced.reduce(2).senses["topic"], model.reduce(2).senses["topic"]) == 1
+
+
+@pytest.mark.parametrize("names", [{9: "x"}, {0: " "}, {0: 3}, ["x"]])
+def test_bad_names(model, names):
+    with pytest.raises(st.InputError):
+        model.rename(names)
+
+
+def test_a_saved_model_holds_only_short_excerpts(collection, tmp_path):
+    texts = [f"{text} {text[::-1]} {text} secret{row}x" for row, text in enumerate(collection["text"])]
+    st.fit(texts, topics=4).save(tmp_path)
+    tables = [pl.read_parquet(file) for file in tmp_path.glob("*.parquet")]
+    strings = [
+        cell for table in tables for row in table.select(pl.col(pl.String)).rows() for cell in row if cell
+    ]
+    assert 100 < max(map(len, strings)) <= 200
+    assert sum(len(cell) > 100 for cell in strings) == 20
+    assert not any("secret" in cell for cell in strings)
+
+
+def test_a_lost_part_is_noticed(model, tmp_path):
+    model.save(tmp_path)
+    (tmp_path / "collection-vocabulary.parquet").unlink()
+    with pytest.raises(st.InputError, match="damaged"):
+        st.load(tmp_path)
+
+
+def test_a_model_of_a_thesaurus_has_no_documents(tiny_model):
+    with pytest.raises(st.InputError, match="not fitted on documents"):
+        st.load(tiny_model).transform(["a violin"])
+
+
+def test_the_command_writes_the_users_ids_and_columns(model, collection, command, tmp_path):
+    table = collection.rename(columns={"text": "body", "subject": "topic"})
+    table.assign(key=[f"{row:04}" for row in table.index]).to_csv(tmp_path / "in.csv", index=False)
+    arguments = "fit", tmp_path / "in.csv", "-o", tmp_path / "model", "--column", "body", "--id", "key"
+    command(*arguments, "--topics", 2)
+    printed = command(*arguments, "--topics", 4)
+    assert f"topic 0: {model.topics['name'][0]} (60 documents, 25%)" in printed
+    written = pd.read_csv(tmp_path / "model/documents.tsv", sep="\t", dtype={"id": str})
+    assert written.columns.tolist() == ["id", "topic", "share", "topic_name", "topic_", "date"]
+    assert written["id"][7] == "0007"
+    assert written["topic"].tolist() == model.documents["topic"].tolist()
+    assert st.load(tmp_path / "model").topics_by("topic")["topic_"][0] == "cooking"
+
+
+def test_the_command_leaves_a_users_documents_alone(collection, tmp_path):
+    collection.to_csv(file := tmp_path / "documents.tsv", sep="\t", index=False)
+    before = file.read_bytes()
+    with pytest.raises(st.InputError, match="both an input and an output"):
+        fit_command([file], tmp_path)
+    assert file.read_bytes() == before
