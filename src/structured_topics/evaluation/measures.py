@@ -49,8 +49,9 @@ WITH_LABELS = "topics"  # The part of a measure that is too quick for a job of i
 USERS_OWN = "measure-"  # The parts of users' measures start so.
 
 _CLUSTERING = pl.col("hypernym_clustering")
+_IS_LARGE = pl.col("words").list.len() >= 10
 _COHERENT_WORDS = pl.col("members").filter("coherent").explode()
-_LARGE_COSINES = pl.col("domain_cosine").filter(pl.col("words").list.len() >= 10)
+_LARGE_COSINES = pl.col("domain_cosine").filter(_IS_LARGE)
 
 MEASURES = {
     "coherence": Measure(
@@ -71,6 +72,13 @@ MEASURES = {
                 "A topic is coherent if it has 10 or more words, WordNet knows 5 or more of them, and half "
                 "of those lie under one specific hypernym.",
                 pl.sum("coherent"),
+            ),
+            "named_share": Figure(
+                "Named topics",
+                ".0%",
+                "higher",
+                "The share of topics that have 10 or more words and a hypernym for a name.",
+                ((pl.col("named_by") == "hypernym") & _IS_LARGE).mean(),
             ),
             "coherent_words": Figure(
                 "Coherent words", ",.0f", "higher", summary=_COHERENT_WORDS.drop_nulls().n_unique()

@@ -26,7 +26,7 @@ def write_environment(folder: Path, extra: str | None) -> Path:
     file, link = folder / "environment.yaml", folder / _PACKAGE.name
     write_text(
         file,
-        yaml.safe_dump({"channels": environment["channels"], "dependencies": [*from_conda, {"pip": needed}]}),
+        yaml.safe_dump({"channels": ["conda-forge"], "dependencies": [*from_conda, {"pip": needed}]}),
     )
     if link.resolve() != _PACKAGE:
         link.unlink(missing_ok=True)

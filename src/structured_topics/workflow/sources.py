@@ -18,6 +18,7 @@ _NEEDED = {
     ("categorization", "topics"): "a model folder or a file of topics",
     ("categorization", "classes"): "a table of `class` and `topic`",
     ("categorization", "texts"): "a table of `class` and `text`",
+    ("documents", "path"): "a table, folder or archive of documents",
     ("wsi", "folder"): "the folder of SemEval-2010 task 14",
 }
 
