@@ -3,6 +3,7 @@ import pytest
 
 from structured_topics.labeling.names import topic_names
 from structured_topics.lexicon.wordnet import is_english, senses
+from structured_topics.thesaurus.read import read_thesaurus
 
 CLUBS = "Chelsea, Arsenal, Everton, Liverpool, Tottenham, Fulham, Sunderland, Wigan, Leeds, Watford"
 
@@ -105,3 +106,7 @@ def test_a_large_vocabulary_of_mostly_rare_words_is_english_by_its_common_nouns(
     rare = pl.Series([f"rare{number}" for number in range(20_000)])
     assert not is_english(rare)
     assert is_english(pl.concat([rare, senses("n").filter(pl.col("uses") > 10)["lemma"]]))
+
+
+def test_a_lower_cased_excerpt_that_is_full_of_names_is_english(data):
+    assert is_english(read_thesaurus(data / "thesauri" / "ddt-adagram.csv.gz").table["word"])

@@ -64,21 +64,20 @@ def entries(words: pl.Series) -> pl.DataFrame:
 
 
 def is_english(words: pl.Series) -> bool:
-    """Whether a vocabulary is English: WordNet has most of its words, or it has most of the commonest nouns.
+    """Whether a vocabulary is English, by the share of its words that WordNet has. French reaches a third.
 
-    The second test is for large vocabularies, which consist mostly of rare words. Names tell nothing, so
-    words with a capital count only where nearly all have one, as German nouns do.
+    A large vocabulary consists mostly of rare words, but makes up for that by having the commonest nouns.
+    Names tell little, so words with a capital count only where nearly all have one, as German nouns do.
     """
-    distinct = words.cast(pl.String).unique()
+    distinct = words.cast(pl.String).drop_nulls().unique()
     lower = distinct.filter(distinct == distinct.str.to_lowercase())
-    commonest = senses("n").filter(pl.col("uses") >= 50, ~pl.col("capital"))["lemma"]
-    if commonest.is_in(lower.implode()).sum() > 0.75 * len(commonest):
-        return True
     telling = lower if 10 * len(lower) >= len(distinct) else distinct
-    sample = telling.sort().gather_every(1 + len(telling) // 2000)
+    sample = telling.sort().gather_every(1 + len(telling) // 2000).str.replace(r".*[ _]", "")
     others = pl.concat(senses(pos)["lemma"] for pos in PARTS_OF_SPEECH[1:])
     listed = sample.is_in(entries(sample)["word"].implode()) | sample.is_in(others.implode())
-    return bool(2 * listed.sum() >= len(sample))
+    share = listed.sum() / len(sample) if len(sample) else 1
+    commonest = senses("n").filter(pl.col("uses") >= 50, ~pl.col("capital"))["lemma"]
+    return bool(share >= 0.5 or share + commonest.is_in(lower.implode()).sum() / len(commonest) > 0.75)
 
 
 def noun_senses(nouns: pl.Series) -> pl.DataFrame:
