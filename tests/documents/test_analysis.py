@@ -48,6 +48,16 @@ def test_plots_show_the_shares_and_the_names_as_written(model):
         figure.savefig(io.BytesIO(), format="svg")
 
 
+def test_categorize_agrees_with_transform(model, unseen):
+    best = [model.categorize(text)[0].topic for text in unseen["text"]]
+    assert best == model.transform(unseen["text"]).toarray().argmax(axis=1).tolist()
+
+
+def test_disambiguate_tells_the_banks_apart(model, topic_of):
+    found = model.disambiguate(["a canoe by the bank of the river", "a loan from the bank"], word="bank")
+    assert found["topic"].tolist() == [topic_of["rivers"], topic_of["money"]]
+
+
 def test_typical_documents_are_of_their_topic(model, collection, topic_of):
     typical = model.typical_documents(topic_of["music"])
     assert collection["subject"][typical["id"]].tolist() == ["music"] * 5

@@ -10,6 +10,7 @@ from structured_topics.cli.build import build
 from structured_topics.cli.categorize import categorize
 from structured_topics.cli.fit import fit
 from structured_topics.cli.models import cluster, import_topics
+from structured_topics.cli.senses import disambiguate, senses
 from structured_topics.cli.serve import serve
 from structured_topics.cli.topics import export, topics
 from structured_topics.cli.workflow import PASS_THROUGH, init, run
@@ -25,6 +26,8 @@ app.command("import")(import_topics)
 app.command()(topics)
 app.command()(export)
 app.command()(categorize)
+app.command()(disambiguate)
+app.command()(senses)
 app.command()(serve)
 app.add_typer(wsi.app, name="wsi")
 

@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from structured_topics.documents.scorer import Scorer, first_topics
 from structured_topics.documents.senses import build_thesaurus
-from structured_topics.documents.topics import Space, membership, merged_down, place_senses
+from structured_topics.documents.topics import Space, membership, merged_down, place_senses, rank_senses
 from structured_topics.documents.vocabulary import (
     Sparse,
     choose_vocabulary,
@@ -89,7 +89,8 @@ def learn(
             language, ignored, boilerplate, vocabulary, space.word_scores(labels), np.arange(labels.max() + 1)
         )
         links = space.links(labels)
-    sense_topics, relevance = place_senses(uses, labels)
+    sense_topics = place_senses(uses, labels)
+    relevance = rank_senses(uses, numbered(thesaurus.table["word"])[1].astype(np.int32), sense_topics, labels)
 
     marked = thesaurus.table.with_columns(topic=sense_topics, relevance=relevance)
     leading = marked.filter(pl.col("relevance").rank("min", descending=True).over("topic") <= 20)["word"]

@@ -15,6 +15,8 @@ from structured_topics.text.vectors import Matrix, unit
 FLATTENING = 0.6
 KEPT_IN_ROUND = 0.7  # The share of topics that is left after each round of merging
 MOST_CHOSEN = 40
+LEADING_WORDS = 10
+COMPANY = 5  # How much the company of a topic's leading words raises a word
 NEAR = 0.03  # What modularity may fall short of the best, so that there are more topics
 SLACK = 0.1  # Of a topic's mean volume
 
@@ -130,14 +132,47 @@ def natural_number(links: NDArray[np.float64], merges: Merges) -> int:
     return int(np.flatnonzero(modularities >= max(modularities) - NEAR * abs(max(modularities)))[-1]) + 1
 
 
-def place_senses(uses: Sparse, labels: Labels) -> tuple[Labels, NDArray[np.int64]]:
-    """Each sense's topic, which is the one whose documents it marks out most, and how strongly it does."""
-    weights = (membership(labels) @ uses).toarray().astype(np.float64) + 1e-9
-    expected = np.outer(weights.sum(axis=1), weights.sum(axis=0)) / weights.sum()
-    relevance = weights * np.log(np.maximum(weights / expected, 1.001))
+def place_senses(uses: Sparse, labels: Labels) -> Labels:
+    """Each sense's topic: the one whose documents it marks out most."""
+    relevance = _relevance(uses, labels)
     topics = relevance.argmax(axis=0)
-    for topic in np.setdiff1d(np.arange(len(weights)), topics):  # Every topic needs a sense.
+    for topic in np.setdiff1d(np.arange(len(relevance)), topics):  # Every topic needs a sense.
         spare = np.flatnonzero(np.bincount(topics)[topics] > 1)
         topics[spare[relevance[topic, spare].argmax()]] = topic
-    own = relevance[topics, np.arange(len(topics))]
-    return topics.astype(np.int32), np.rint(1000 * own / own.max()).astype(np.int64)
+    return topics.astype(np.int32)
+
+
+def rank_senses(uses: Sparse, words: Labels, topics: Labels, labels: Labels) -> NDArray[np.int64]:
+    """How well each sense's word tells what its topic is about; 1,000 for a topic's best.
+
+    That is the word's relevance, raised if it shares documents with the topic's most relevant words.
+    """
+    documents = uses @ membership(words).T
+    relevance, holders = _relevance(documents, labels), (documents > 0).astype(np.float32).tocsc()
+    ranks = np.zeros(len(topics), np.int64)
+    for topic, own in enumerate(relevance):
+        members, word = np.unique(words[topics == topic], return_inverse=True)
+        leading = members[np.argsort(-own[members], kind="stable")[:LEADING_WORDS]]
+        votes = own[leading] * (members[:, None] != leading) + 1e-12
+        company = np.average(npmi(holders[:, members], holders[:, leading]), axis=1, weights=votes)
+        merit = own[members] * np.exp(COMPANY * company)
+        ranks[topics == topic] = np.rint(1000 * merit / merit.max())[word]
+    return ranks
+
+
+def npmi(some: Sparse, others: Sparse) -> NDArray[np.float64]:
+    """Normalised pointwise mutual information between two sets of columns of zeros and ones.
+
+    It is -1 for columns that never meet, and 1 for those that always do (Bouma 2009).
+    """
+    both = (some.T @ others).toarray().astype(np.float64) / some.shape[0]
+    chance = np.outer(some.sum(axis=0).astype(np.float64), others.sum(axis=0)) / some.shape[0] ** 2
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.select([both == 0, both == 1], [-1, 1], np.log(both / chance) / -np.log(both))
+
+
+def _relevance(documents: Sparse, labels: Labels) -> NDArray[np.float64]:
+    """Topics × columns: each column's term in the divergence of a topic from the whole collection."""
+    weights = (membership(labels) @ documents.sqrt()).toarray().astype(np.float64) + 1e-9
+    expected = np.outer(weights.sum(axis=1), weights.sum(axis=0)) / weights.sum()
+    return weights * np.log(np.maximum(weights / expected, 1.001))

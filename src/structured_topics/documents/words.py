@@ -62,7 +62,11 @@ def read_words(texts: pl.Series) -> Words:
     spellings = pl.Series(tokens.spellings, dtype=pl.String)
     is_stop = spellings.str.contains(r"^[.!?|。…]$").to_numpy()[tokens.spelling]
     sentence = np.cumsum(is_stop | tokens.opens_line)
-    kept = np.flatnonzero(spellings.str.contains(r"^_*\p{L}").to_numpy()[tokens.spelling])
+    is_word = spellings.str.contains(r"^_*\p{L}").to_numpy()[tokens.spelling]
+    is_number = spellings.str.contains(r"^\d").to_numpy()[tokens.spelling]
+    # What is glued to a number is its unit, as in "1.5bn".
+    is_word[1:] &= ~(is_number[:-1] & (tokens.start[1:] == tokens.end[:-1]) & (np.diff(tokens.text) == 0))
+    kept = np.flatnonzero(is_word)
     spelling, text = tokens.spelling[kept], tokens.text[kept]
     # Saved models hold these hashes, so they cannot be Polars', which change between its releases.
     hashes = np.fromiter((zlib.crc32(word.lower().encode()) for word in tokens.spellings), np.uint64)

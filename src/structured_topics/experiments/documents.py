@@ -11,6 +11,7 @@ import polars as pl
 from numpy.typing import NDArray
 from sklearn.metrics import adjusted_mutual_info_score
 
+from structured_topics.documents.topics import npmi
 from structured_topics.documents.vocabulary import Sparse, columns_of, count_words
 from structured_topics.documents.words import content_lemmas, read_words
 from structured_topics.model.fit import fit
@@ -137,13 +138,8 @@ class Judge:
     def _npmi(self, words: list[str]) -> float:
         """The mean over pairs of words, by the documents that have both; -1 for a pair that never meets."""
         columns = columns_of(pl.Series(words), self._vocabulary)
-        holders = self._holders[:, columns].astype(np.float64) * (columns >= 0)
-        joint = (holders.T @ holders).toarray() / holders.shape[0]
-        one, other = np.triu_indices(len(words), 1)
-        both = joint[one, other]
-        with np.errstate(divide="ignore", invalid="ignore"):
-            npmi = np.log(both / (joint[one, one] * joint[other, other])) / -np.log(both)
-        return float(np.select([both == 0, both == 1], [-1, 1], npmi).mean())
+        holders = self._holders[:, columns].astype(np.float32) * (columns >= 0)
+        return float(npmi(holders, holders)[np.triu_indices(len(words), 1)].mean())
 
 
 def comparison_table(runs: pl.DataFrame, documents: int) -> Table:

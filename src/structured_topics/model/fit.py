@@ -160,7 +160,7 @@ def reduced(model: Model, count: int, lexicons: Lexicons | None = None) -> Model
     if model.has_documents:
         parts |= reduced_parts(model, theme)
     if model.has_graph:
-        relevance = model.sense_table["centrality"].to_numpy() if model.has_documents else None
+        relevance = _weighed_by_topic(model, theme) if model.has_documents else None
         joined = _partitioned(model.thesaurus, labels, manifest, relevance)
     else:
         # Each topic's first words come before any topic's later ones, since nothing else ranks them.
@@ -172,6 +172,15 @@ def reduced(model: Model, count: int, lexicons: Lexicons | None = None) -> Model
     joined = described(replace(joined, parts=parts), lexicons or lexicons_of(model), only_shown=True)
     alone = model.topic_table.with_columns(theme=theme).filter(pl.col("theme").is_unique(), named_by=BY_USER)
     return joined.rename(dict(alone.select("theme", "name").rows()))
+
+
+def _weighed_by_topic(model: Model, theme: "Labels") -> np.ndarray:
+    """Each sense's centrality in its theme, to which a small topic lends fewer leading words."""
+    weights = np.sqrt(model.topic_table["documents"].to_numpy() + 1)
+    largest = np.zeros(theme.max() + 1)
+    np.maximum.at(largest, theme, weights)
+    factors = (weights / largest[theme])[model.sense_table["topic"].to_numpy()]
+    return np.rint(model.sense_table["centrality"].to_numpy() * factors).astype(np.int64)
 
 
 def _manifest(method: plugins.Function, settings: dict[str, Any], seed: int) -> dict[str, Any]:

@@ -45,7 +45,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from scipy.sparse import csr_array
 
-    from structured_topics.categorization import Categorizer, Match
+    from structured_topics.categorization import Categorizer, Disambiguator, Matches
     from structured_topics.documents.scorer import Scorer
     from structured_topics.graph.csr import Graph
     from structured_topics.graph.tree import Merges
@@ -125,7 +125,7 @@ class Model:
         """The model's figures in the comparison tables; None where undefined or not measured."""
         figures = size_statistics(self.structure["size"])
         members = self.sense_table.group_by("topic").agg(members="word")
-        topics = joined(self.topic_table, members)
+        topics = joined(self.parts[WITH_LABELS].table, members)
         for name, measure in self.measure_entries.items():
             part = self.parts.get(part_name(name, measure), Sourced(pl.DataFrame()))
             figures |= summarise(measure, topics if measure.shown else part.table)
@@ -182,11 +182,28 @@ class Model:
     def categorizer(self) -> "Categorizer":
         from structured_topics.categorization import Categorizer
 
-        return Categorizer(self.sense_table, self.topic_table)
+        transform = self.transform if self.has_documents else None
+        return Categorizer(self.sense_table, self.topic_table, self._stated_language, transform)
 
-    def categorize(self, text: str, top: int = 3, method: str = "default") -> list["Match"]:
+    def categorize(self, text: str, top: int = 3, method: str = "default") -> "Matches":
         """The topics that fit a text, best first (thesis chapter 16)."""
         return self.categorizer.categorize([text], top, method)[0]
+
+    @cached_property
+    def disambiguator(self) -> "Disambiguator":
+        from structured_topics.categorization import Disambiguator
+
+        adjacency = self.thesaurus.adjacency if self.has_graph else None
+        return Disambiguator(self.sense_table, adjacency, self._stated_language)
+
+    def disambiguate(self, texts: Iterable[str], word: str | None = None) -> "pd.DataFrame":
+        """`text, start, end, word, pos, sense, topic, score` for each known word, or for the one given."""
+        return to_pandas(self.disambiguator.disambiguate(texts, word))
+
+    @property
+    def _stated_language(self) -> str | None:
+        """A thesaurus states none. Its texts are then read as English, unless they show another language."""
+        return self.manifest.get("language", "en")
 
     def rename(self, names: Mapping[int, str]) -> "Model":
         """A model in which these topics have the names given. This one stays as it is."""
