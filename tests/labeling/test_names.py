@@ -30,8 +30,9 @@ def name(words, isa=None, **options):
         ("Paris, Lyon, Marseille, Nice, Bordeaux, Lille", "city"),
         ("Beethoven, Handel, Mozart, Haydn, Brahms", "composer"),
         ("Jeff, Jerry, Gary, Kevin, Linda, Sue", "first name"),
-        ("rose, daisy, violet, petunia, orchid, peony, aster", "flower"),
+        ("rose, daisy, violet, petunia, orchid, peony, aster", "plant"),
         ("Tufts University, Rice University, University of Leeds, University of Oslo", "university"),
+        ("monsoon climate, desert climate, oceanic climate, humid climate", "climate"),
         ("Jeff Bridges, Jimmy Page, Kevin Bacon, Linda Hunt, Gary Hart", "person"),
     ],
 )
@@ -55,6 +56,12 @@ def test_isa_pairs_name_what_wordnet_lacks():
 def test_one_frequent_pair_does_not_name_a_topic():
     isa = pl.concat([pairs(band="Metallica, Megadeth, Anthrax, Pantera"), *[pairs(terrorist="Slayer")] * 500])
     assert name("Slayer, Metallica, Megadeth, Anthrax, Pantera, Sepultura", isa) == "band"
+
+
+def test_being_somebodys_son_is_no_kind():
+    words = "Pippin, Fuad, Akbar, Ivar, Orhan"
+    assert name(words, pairs(prince=words)) == "prince"
+    assert name(words, pairs(son=words)) == "Pippin, Fuad, Akbar"
 
 
 def test_two_sources_name_together_what_neither_covers():

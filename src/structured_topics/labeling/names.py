@@ -4,16 +4,15 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from structured_topics.lexicon.isa import IsaTable
-from structured_topics.lexicon.kinds import Kinds, isa_kinds, wordnet_kinds
+from structured_topics.lexicon.isa import IsaTable, has_capital
+from structured_topics.lexicon.kinds import isa_kinds, wordnet_kinds
 from structured_topics.lexicon.members import central_words
 from structured_topics.text.spelling import folded
 from structured_topics.text.vectors import Matrix, unit, word_vectors
 
 LISTED_WORDS = 3
-LEAST_COVER = 0.25
+LEAST_COVER, SURE_COVER = 0.25, 0.8
 LEAST_WORDS = 2.2  # The sum of the fits, so that two words alone never give a name
-NARROW = 7  # The rarity of a kind with some 70 members in WordNet. A narrower one makes a worse name again.
 # Texts seldom call a place "place", so these names get the nearness of a name that has no vector.
 UNSAID, USUAL_NEARNESS = ["person", "place", "first name"], 0.3
 NOUN_TAGS = r"^(N|PROPN|$)"
@@ -27,7 +26,8 @@ def topic_names(members: pl.DataFrame, isa: IsaTable | None = None, *, english: 
     """
     central, name = _central_words(members), pl.col("name")
     names = central.group_by("topic").agg(listed=pl.col("word").head(LISTED_WORDS).str.join(", "))
-    best = _candidates(central, isa, english).filter(pl.col("odds") > 0).unique("topic", keep="first")
+    good = (pl.col("odds") > 0) | (pl.col("cover") >= SURE_COVER)
+    best = _candidates(central, isa, english).filter(good).unique("topic", keep="first")
     named_by = pl.when(name.is_null()).then(pl.lit("words")).otherwise(pl.lit("hypernym"))
     found = names.join(best, on="topic", how="left")
     return found.select("topic", name.fill_null(pl.col("listed")), named_by=named_by).sort("topic")
@@ -42,43 +42,47 @@ def _central_words(members: pl.DataFrame) -> pl.DataFrame:
 
 
 def _candidates(central: pl.DataFrame, isa: IsaTable | None, english: bool) -> pl.DataFrame:
-    """`topic, name, odds`, the best first."""
+    """`topic, name, cover, odds`, the best first."""
     nouns = central.filter("noun")["word"].unique()
     sources = [wordnet_kinds(nouns if english else nouns.clear())]
     if isa is not None:
         sources.append(isa_kinds(nouns, isa, english))
-    found = _coverage(central, Kinds(*map(pl.concat, zip(*sources, strict=True))))
-    found = _with_usage(found.filter(pl.col("cover") >= LEAST_COVER), central)
+    fits, known = map(pl.concat, zip(*sources, strict=True))
+    # That Patton is a person is worth saying, but not that a carpenter is.
+    fits = fits.filter((pl.col("name") != "person") | has_capital(pl.col("word")))
+    found = _coverage(central, fits, known).filter(pl.col("cover") >= LEAST_COVER)
+    found = _with_usage(found, central if english else central.clear())
     return found.with_columns(odds=_log_odds()).sort("odds", "name", descending=[True, False])
 
 
 def _log_odds() -> pl.Expr:
     """That a reader accepts a name, by a logistic regression on model-labelled topics (docs/labels.md)."""
-    rarity = pl.col("rarity")
+    cover = pl.col("cover")
     return (
-        0.4
-        + 2.4 * pl.col("cover").log()
-        + 0.25 * (rarity - 2 * (rarity - NARROW).clip(0))
-        + 4.1 * pl.col("nearness").clip(0, 0.75)
-        + 0.2 * pl.col("familiarity")
-        - 0.65 * pl.col("wordnet_hit") / pl.col("hit")
+        -0.6
+        + 2.0 * cover.log()
+        - 2.1 * (cover.max().over("topic") - cover)
+        + 0.31 * pl.col("rarity").clip(2, 7)
+        + 4.2 * pl.col("nearness").clip(0, 0.75)
+        + 0.13 * pl.col("familiarity")
+        - 0.8 * pl.col("wordnet_hit") / pl.col("hit")
     )
 
 
-def _coverage(central: pl.DataFrame, kinds: Kinds) -> pl.DataFrame:
+def _coverage(central: pl.DataFrame, fits: pl.DataFrame, known_words: pl.DataFrame) -> pl.DataFrame:
     """`topic, name, rarity, cover`: the share of a topic's central words that are of each kind.
 
     A word that is not of the kind counts against it in full only if the lexicons know the word well.
     """
     weight, known, hit = pl.col("weight"), pl.col("known"), pl.col("hit")
-    either = kinds.known.group_by("word").agg(known=1 - (1 - known).product())
+    either = known_words.group_by("word").agg(known=1 - (1 - known).product())
     words = central.join(either, on="word", how="left").with_columns(known.fill_null(0))
     totals = words.group_by("topic").agg(all=_exact(weight).sum(), known=_exact(weight * known).sum())
     known_miss = known - pl.col("known_hit")
     unknown_miss = pl.col("all") - hit - known_miss
     # Patterns find few members of a kind and WordNet most, so its lacking Everton speaks against "city".
     doubt = 0.3 + 0.45 * pl.col("wordnet_hit") / hit
-    hits = _hits(words.filter("noun"), kinds.fits).join(totals, on="topic")
+    hits = _hits(words.filter("noun"), fits).join(totals, on="topic")
     return hits.with_columns(cover=hit / (hit + known_miss + doubt * unknown_miss))
 
 
@@ -100,10 +104,9 @@ def _hits(words: pl.DataFrame, fits: pl.DataFrame) -> pl.DataFrame:
     )
     kinds = fits.group_by("kind").agg(pl.first("name", "synset"), pl.min("rarity"))
     sums = votes.group_by("topic", "kind").sum().join(kinds, on="kind")
-    sums = sums.filter(pl.sum("words").over("topic", "name") >= LEAST_WORDS).with_columns(
-        in_wordnet=in_wordnet
-    )
-    best = sums.sort(hit, "kind", descending=True).unique(["topic", "name", "in_wordnet"], keep="first")
+    possible = sums.filter(pl.sum("words").over("topic", "name") >= LEAST_WORDS)
+    ranked = possible.sort(hit, "kind", descending=True)
+    best = ranked.filter(pl.struct("topic", "name", in_wordnet).is_first_distinct())
     both = best.with_columns(wordnet_hit=pl.when(in_wordnet).then(hit).otherwise(0)).group_by("topic", "name")
     found = both.agg(pl.sum("words", "hit", "known_hit", "wordnet_hit"), pl.min("rarity"))
     return found.filter(pl.col("words") >= LEAST_WORDS)
@@ -117,20 +120,18 @@ def _exact(terms: pl.Expr) -> pl.Expr:
 def _with_usage(candidates: pl.DataFrame, central: pl.DataFrame) -> pl.DataFrame:
     """Add each name's `familiarity`, and its `nearness`: the cosine with its topic's words, by their use."""
     topics, topic_of = np.unique(candidates["topic"].to_numpy(), return_inverse=True)
-    words = central.join(
-        pl.DataFrame({"topic": topics}).with_row_index("owner"), on="topic", maintain_order="left"
-    )
+    owners = pl.DataFrame({"topic": topics}).with_row_index("owner")
+    words = central.join(owners, on="topic", maintain_order="left")
     centres = _summed_vectors(_tokens(words, "word"), len(topics))
     names = candidates.select(pl.col("name").unique().sort(), weight=1.0).with_row_index("owner")
     tokens, name_of = _tokens(names, "name"), names["name"].search_sorted(candidates["name"]).to_numpy()
     cosines = np.einsum("ij,ij->i", centres[topic_of], _summed_vectors(tokens, len(names))[name_of])
     share = pl.lit(pl.Series(word_vectors().shares)).gather(pl.col("row")).fill_null(0)
     rarest = tokens.with_columns(share=share).group_by("owner").agg(pl.min("share")).sort("owner")["share"]
+    untold = (cosines == 0) | candidates["name"].is_in(UNSAID).to_numpy()
     return candidates.with_columns(
         familiarity=rarest.clip(3e-7, 3e-5).log10().gather(name_of),
-        nearness=np.where(
-            (cosines == 0) | candidates["name"].is_in(UNSAID).to_numpy(), USUAL_NEARNESS, cosines
-        ),
+        nearness=np.where(untold, USUAL_NEARNESS, cosines),
     )
 
 

@@ -35,7 +35,8 @@ def wordnet_kinds(words: pl.Series) -> Kinds:
     forms = words.to_frame("word").with_columns(form=folded(word), upper=upper)
     listed = _senses(forms)
     share = pl.col("share")
-    fits = _classes_above(_with_phrases(forms, listed)).select(
+    senses = _with_phrases(forms, listed)
+    fits = pl.concat([_classes_above(senses), _leaves(senses)], how="diagonal").select(
         "word", "synset", "name", fit=likelihood / (likelihood + 0.02 + 2 * share), rarity=-share.log()
     )
     first_names = forms.filter(pl.col("upper").fill_null(True), _is_first_name(pl.col("form"))).select(
@@ -52,7 +53,7 @@ def isa_kinds(words: pl.Series, isa: IsaTable, english: bool) -> Kinds:
     count, total = pl.col("count"), pl.col("total")
     name = pl.col("hypernym").str.replace_all("_", " ").alias("name")
     pairs = isa_hypernyms(words, isa).select("word", name, count, total=count.sum().over("word"))
-    votes = pairs.filter(~pl.col("name").is_in(_class_names()["vague"]))
+    votes = pairs.filter(~pl.col("name").is_in(_class_names()["vague"] + _class_names()["relational"]))
     wider = _wider_kinds(votes["name"].unique(), english)
     summed = (
         votes.join(wider, on="name")
@@ -95,12 +96,12 @@ def _senses(forms: pl.DataFrame) -> pl.DataFrame:
     case = pl.when(same_case).then(1.0).otherwise(upper.replace_strict(OTHER_CASE, default=None))
     weighed = senses.with_columns(same_case=(upper == pl.col("capital")).fill_null(True))
     weighed = weighed.with_columns(weight=usual * case, case=case).sort("word", "rank")
-    whole = (6 * pl.max("case")).clip(0, 1)
+    whole = (6 * pl.max("case")).clip(0, 1)  # 0.3 for "Arsenal", and 0.01 for "paris"
     return weighed.with_columns(likelihood=(whole * weight / weight.sum()).over("word"))
 
 
 def _with_phrases(forms: pl.DataFrame, listed: pl.DataFrame) -> pl.DataFrame:
-    """`word, offset, likelihood` of the `listed` senses, and guesses for the phrases that have none.
+    """`word, entry, offset, likelihood` of the `listed` senses, and guesses for the phrases that have none.
 
     A "sea bass" is a bass, the "Bank of England" a bank, "Lake Eyre" a lake and "Jimmy Page" a person.
     """
@@ -112,15 +113,19 @@ def _with_phrases(forms: pl.DataFrame, listed: pl.DataFrame) -> pl.DataFrame:
     names = phrases.filter("upper", ~pl.col("personal"), parts.list.len() > 1)
     heads = (
         phrases.with_columns(form=parts.list.last(), trust=pl.when("personal").then(0.02).otherwise(0.8)),
-        names.with_columns(form=parts.list.first(), trust=0.05),
+        names.with_columns(form=parts.list.first(), trust=0.1),
     )
     likelihood = pl.col("likelihood") * pl.col("trust")
     return pl.concat(
         [
-            listed.select("word", "offset", "likelihood"),
-            *(_senses(head.with_columns(upper=False)).select("word", "offset", likelihood) for head in heads),
+            listed.select("word", "entry", "offset", "likelihood"),
+            *(
+                _senses(head.with_columns(upper=False)).select("word", "entry", "offset", likelihood)
+                for head in heads
+            ),
             phrases.filter("personal").select("word", offset=pl.lit(PERSON, pl.Int32), likelihood=0.9),
-        ]
+        ],
+        how="diagonal",
     )
 
 
@@ -128,11 +133,20 @@ def _classes_above(senses: pl.DataFrame) -> pl.DataFrame:
     """`word, synset, name, share, likelihood` for the classes that hold a sense of a word, or are one."""
     offsets = senses.select(pl.col("offset").unique())
     above = wordnet.hypernyms(offsets["offset"]).select("offset", synset="hypernym")
-    reached = pl.concat([offsets.with_columns(synset="offset"), above]).join(
-        _classes(), on="synset", how="semi"
-    )
+    paths = pl.concat([offsets.with_columns(synset="offset"), above])
+    reached = paths.join(_classes(), on="synset", how="semi")
     under = senses.join(reached, on="offset", maintain_order="left").group_by("word", "synset")
     return under.agg(pl.sum("likelihood")).join(_classes(), on="synset")
+
+
+def _leaves(senses: pl.DataFrame) -> pl.DataFrame:
+    """The same for senses with no hyponym in WordNet, which can still head phrases, as "climate" does."""
+    leaves = senses.join(wordnet.classes(), left_on="offset", right_on="hypernym", how="anti")
+    name = pl.lit(wordnet.senses("n")["lemma"]).gather(pl.col("entry"))
+    named = leaves.select("word", "likelihood", synset="offset", name=name, share=1 / wordnet.NOUN_SYNSETS)
+    common = wordnet.senses("n").filter(~pl.col("capital"))["offset"].implode()
+    usable = named.filter(pl.col("synset").is_in(common), ~pl.col("name").is_in(_class_names()["vague"]))
+    return usable.group_by("word", "synset", "name").max()
 
 
 @cache
