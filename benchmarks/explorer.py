@@ -77,6 +77,8 @@ def _times(model: Path) -> dict[str, float]:
         "unknown word": f"{base}/word?word=voilin",
         "word": f"{base}/word?word=bass",
         "categorize": f"{base}/categorize?text={TEXT}",
+        "senses": f"{base}/senses?text={TEXT}",
+        "themes": f"{base}/themes",
         "annotate": f"{base}/annotate?labels=1",
     }
     with _served(model) as client:

@@ -1,5 +1,7 @@
+import csv
 import io
 import json
+import random
 import shutil
 import threading
 import time
@@ -52,6 +54,32 @@ def results(tmp_path_factory, tiny, tiny_model, command):
     command("import", root / "topics.tsv", "-o", folder / "imported" / "theirs", "--isa", tiny / "isa.tsv")
     shutil.copytree(tiny_model, folder / "models" / "tiny" / "f0" / "louvain")
     return folder
+
+
+@pytest.fixture(scope="session")
+def collection(tmp_path_factory, command):
+    """A folder with the model `news`: 150 documents on music, 100 on fish and 50 on metals."""
+    root, rng = tmp_path_factory.mktemp("collection"), random.Random(0)
+    desks = {
+        "<b>music</b>": (150, "violin cello viola guitar banjo harp concert melody"),
+        "fish": (100, "trout salmon carp perch pike river angler bait"),
+        "metals": (50, "iron copper zinc tin nickel furnace alloy smelter"),
+    }
+    rows = [
+        (
+            f"{desk}-{n}",
+            " ".join(rng.choices(words.split(), k=12)) + " <i>",
+            desk,
+            f"2020-0{1 + n % 3}-01",
+            "x",
+        )
+        for desk, (count, words) in desks.items()
+        for n in range(count)
+    ]
+    with (root / "news.csv").open("w", newline="") as stream:
+        csv.writer(stream).writerows([("id", "text", "desk", "date", "constant"), *rows])
+    command("fit", root / "news.csv", "-o", root / "news", "--topics", 3)
+    return root
 
 
 def _ddt(edges):

@@ -90,6 +90,20 @@ def test_categorizing_gives_what_the_library_gives(client, tiny_model):
     assert client.post(f"{TINY}/categorize", json={"text": "zzz"}).json() == []
 
 
+def test_a_text_without_a_match_gets_the_librarys_reason(client, tiny_model):
+    reason = load(tiny_model).categorize("zzz qqq").reason
+    assert reason in html.unescape(client.get(f"{TINY[4:]}/categorize?text=zzz qqq").text)
+
+
+def test_the_senses_of_a_text_are_the_librarys(client, tiny_model):
+    text = "🎻 The bass swam past a trout and a salmon."
+    found = client.post(f"{TINY}/senses", json={"text": text}).json()
+    expected = load(tiny_model).disambiguate([text])[["start", "end", "sense", "topic"]]
+    assert [[word[column] for column in expected] for word in found] == expected.to_numpy().tolist()
+    assert (found[0]["name"], found[0]["senses"], "carp" in found[0]["nearest"]) == ("bass#NN#1", 2, True)
+    assert client.post(f"{TINY}/senses", json={"text": "zzz"}).json() == []
+
+
 def test_highlights_go_to_the_best_topic_and_lose_no_text():
     pieces = highlighted("a sea bass or iron!", [[(6, 10)], [(2, 10), (14, 18)], [(14, 18)]])
     assert [piece for piece in pieces if piece[0]] == [
@@ -142,7 +156,8 @@ def test_a_missing_content_type_is_named(client, headers):
     assert "Content-Type: application/json" in response.json()["detail"]
 
 
-def test_every_operation_has_an_example_that_works(client):
+def test_every_operation_has_an_example_that_works(client_of, collection):
+    client = client_of(collection)
     paths, page = client.get("/openapi.json").json()["paths"], client.get("/docs").text
     commands = [shlex.split(html.unescape(found)) for found in re.findall("<pre><code>(.*)</code>", page)]
     assert len(commands) == sum(map(len, paths.values()))

@@ -193,6 +193,15 @@ def test_a_text_is_categorized_at_an_address_that_can_be_shared(page):
     expect(page.locator("main")).to_contain_text("Nothing matched")
 
 
+def test_a_pasted_text_shows_its_senses_and_leads_to_them(page):
+    page.goto(f"{TINY}/senses")
+    page.get_by_label("Text").fill("🐟 The <b>bass</b> swam past a trout and a salmon.")
+    page.get_by_role("button", name="Find senses").click()
+    expect(page.locator("ruby")).to_contain_text(["bass", "trout", "salmon"])
+    page.locator(".sensed a").first.click()
+    expect(page.locator(".chosen h2")).to_contain_text("sense 1")
+
+
 def test_a_sample_is_judged_from_the_keyboard_in_two_tabs(page, annotations):
     start_annotating(page, f"{TINY}/annotate", "é n")
     other = page.context.new_page()
@@ -293,16 +302,23 @@ def test_another_sites_page_cannot_write(page, address, stand_in):
     assert answer.value.status == 403
 
 
-def test_no_page_is_wider_than_a_phone_whatever_the_font(page):
+def test_no_page_is_wider_than_a_phone_whatever_the_font(page, client_of, collection):
     widths = """() => ["", "* { font: 28px monospace !important }"].map((rule) => {
         const sheet = new CSSStyleSheet();
         sheet.replaceSync(rule);
         document.adoptedStyleSheets = [sheet];
         return document.documentElement.scrollWidth;
     })"""
+
+    def check(*paths):
+        for path in paths:
+            assert page.goto(path).ok
+            assert page.evaluate(widths) == [360, 360], path
+
     page.set_viewport_size({"width": 360, "height": 740})
     start_annotating(page, f"{TINY}/annotate?labels=1", "a")
-    pages = ("topics", "topics/1", "word?word=bass", "categorize?text=trout", "annotate?labels=1")
-    for path in ("/", "/docs", "/models/odd/topics/1", *(f"{TINY}/{name}" for name in pages)):
-        assert page.goto(path).ok
-        assert page.evaluate(widths) == [360, 360], path
+    pages = "topics topics/1 themes word?word=bass word?word=bas annotate?labels=1"
+    pages += " categorize?text=trout senses?text=trout"
+    check("/", "/docs", "/models/odd/topics/1", *(f"{TINY}/{name}" for name in pages.split()))
+    client_of(collection)
+    check(*(f"/models/news/{name}" for name in ("topics", "topics/0", "columns")))

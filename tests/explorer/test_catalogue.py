@@ -161,6 +161,13 @@ def test_models_with_unassigned_senses_or_no_topic_have_every_page(
     client.cookies["annotator"] = "a"
     assert client.get("/models/m/word?word=bass").text.count("This sense is in no topic") == 2 - topics
     assert client.get("/api/models/m/topics?q=bass").json()["total"] == topics
-    for page in ("topics", "topics?q=trout&sort=score", "annotate?labels=1", "categorize?text=bass"):
+    for page in (
+        "topics",
+        "topics?q=trout&sort=score",
+        "annotate?labels=1",
+        "categorize?text=bass",
+        "senses?text=a bass",
+    ):
         assert client.get(f"/models/m/{page}").status_code == 200
+    assert client.get("/models/m/themes").status_code == (200 if topics else 404)
     assert "Not ready" not in client.get("/").text

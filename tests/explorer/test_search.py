@@ -23,6 +23,7 @@ def search():
     ]
     topics = pl.DataFrame(rows, ["topic", "name", "words", "wordnet_labels", "domain"], orient="row")
     topics = topics.with_columns(isa_labels=pl.lit([], pl.List(pl.String)), domain_cosine=0.1)
+    topics = topics.with_columns(named_by=pl.Series(["words", *["hypernym"] * 5]))
     index = TopicSearch.of(topics, topics.select("topic", word="words").explode("word"))
     return lambda query: index.find(query, topics["topic"]).sort("relevance", descending=True)
 

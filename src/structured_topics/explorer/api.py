@@ -2,6 +2,7 @@
 
 import mimetypes
 from collections.abc import Callable, Collection
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Any
@@ -11,10 +12,10 @@ import polars as pl
 from fastapi import APIRouter, HTTPException, Query, Response
 
 from structured_topics.annotations.marks import save_marks
-from structured_topics.categorization import MAX_CHARACTERS
+from structured_topics.categorization import MAX_CHARACTERS, Match
 from structured_topics.errors import InputError
 from structured_topics.explorer import schemas
-from structured_topics.explorer.downloads import Format, write_drawing
+from structured_topics.explorer.downloads import FigureFormat, Format, write_drawing, write_topics_by
 from structured_topics.explorer.drawing import MOST_NODES, NODES, Drawing, arranged
 from structured_topics.explorer.guards import TEXT_LIMIT
 from structured_topics.explorer.judgements import Judgements
@@ -29,6 +30,7 @@ from structured_topics.thesaurus.senses import sense_name
 TOPICS_A_PAGE = 25
 SENSES_A_PAGE = 500
 WORD_SENSES_A_PAGE = 10
+GROUPS_SHOWN = 50
 
 MODEL = "/models/{model:path}"
 TOPIC = MODEL + "/topics/{topic:int}"
@@ -38,6 +40,7 @@ PageNumber = Annotated[int, Query(ge=1)]
 Nodes = Annotated[int, Query(ge=1, le=MOST_NODES, description="How many of the most central senses.")]
 Word = Annotated[str, Query(max_length=1000, description="In any case, with or without accents.")]
 Sense = Annotated[str, Query(max_length=1000, description="A sense to put first, as word#POS#sense.")]
+ColumnName = Annotated[str | None, Query(description="By default, the one with the fewest values.")]
 Fingerprint = Annotated[str | None, Query(description="If given, a topic that has changed is refused.")]
 
 FAULTS = {
@@ -79,6 +82,7 @@ def get_topic(visit: TheVisit, topic: int, page: PageNumber = 1) -> schemas.Topi
     index = visit.index
     found = {
         "topic": visit.topic(topic),
+        "typical": index.typical_documents(topic),
         "senses": _page(
             index.members(topic),
             page,
@@ -114,13 +118,74 @@ def get_word(
 @router.post(MODEL + "/categorize")
 def categorize(visit: TheVisit, sent: schemas.Text) -> list[schemas.Match]:
     """The topics that fit a text, best first. The list is empty if no word matches."""
-    if len(sent.text) > MAX_CHARACTERS:
-        raise HTTPException(413, f"the text has {len(sent.text):,} characters; {TEXT_LIMIT}")
-    matches = visit.index.model.categorize(sent.text, sent.top, sent.method)
-    return [
-        schemas.Match.model_validate(match._asdict() | {"about": visit.topic(match.topic)})
-        for match in matches
-    ]
+    return described_matches(visit, visit.index.model.categorize(checked(sent.text), sent.top, sent.method))
+
+
+@router.post(MODEL + "/senses")
+def disambiguate(visit: TheVisit, sent: schemas.Passage) -> list[schemas.Occurrence]:
+    """The sense and the topic of each known word of a text."""
+    index = visit.index
+    found = index.model.disambiguator.disambiguate([checked(sent.text)]).with_columns(name=sense_name())
+    rows = index.senses.filter(pl.col("word").is_in(found["word"].implode())).with_columns(name=sense_name())
+    about = {
+        sense["name"]: {
+            "senses": len(index.senses_of(sense["word"])),
+            "topic_name": index.topic(sense["topic"])["name"] if sense["topic"] >= 0 else None,
+            "nearest": index.nearest_words(sense["row"]) if index.model.has_graph else [],
+        }
+        for sense in rows.join(found, on="name", how="semi").to_dicts()
+    }
+    return [schemas.Occurrence.model_validate(row | about[row["name"]]) for row in found.to_dicts()]
+
+
+@router.get(MODEL + "/themes")
+def get_themes(
+    visit: TheVisit,
+    node: Annotated[int | None, Query(ge=0, description="A theme. By default, the whole model.")] = None,
+    topic: Annotated[int | None, Query(description="In place of a node: the theme of this topic.")] = None,
+) -> schemas.ThemeInParts:
+    """One step of the hierarchy: a theme, and the smaller themes and topics of which it consists."""
+    if visit.index.topics.is_empty():
+        raise HTTPException(404, f"{visit.name} has no topic")
+    themes = visit.index.themes
+    if topic is not None:
+        node = [themes.root, *themes.trail(visit.index.places[visit.topic(topic)["topic"]])][-1]
+    node = themes.root if node is None else node
+    if node > themes.root:
+        raise HTTPException(404, f"{visit.name} has no theme {node}")
+    parts = sorted(
+        map(themes.described, themes.parts(node)), key=lambda part: -part.get("share", part["size"])
+    )
+    trail = themes.nodes[themes.trail(node)].to_dicts()
+    return schemas.ThemeInParts.model_validate(
+        {"theme": themes.described(node), "trail": trail, "parts": parts}
+    )
+
+
+@router.get(MODEL + "/columns")
+def get_topics_by(visit: TheVisit, column: ColumnName = None, page: PageNumber = 1) -> schemas.TopicsByColumn:
+    """For a model of documents: each topic's share of the documents with each value of a column."""
+    column = _column(visit, column)
+    table = pl.from_pandas(visit.index.model.topics_by(column))
+    value = pl.first().cast(pl.String).str.replace(r" 00:00:00(\.0+)?$", "")  # Pandas has no plain dates.
+    table = table.select(value.alias("value"), "topic", "name", "documents", "share")
+    groups = table.group_by("value", maintain_order=True).agg(pl.sum("documents"))
+    shown = groups.filter(pl.col("documents").rank("ordinal", descending=True) <= GROUPS_SHOWN)
+    cells = table.join(shown, on="value", how="semi", nulls_equal=True, maintain_order="left")
+    rows = cells.group_by("topic", "name", maintain_order=True).agg("documents", shares="share")
+    found = {
+        "column": column,
+        "groups": shown.to_dicts(),
+        "left_out": groups.height - shown.height,
+        "topics": _page(rows, page, 2 * TOPICS_A_PAGE, pl.DataFrame.to_dicts),
+    }
+    return schemas.TopicsByColumn.model_validate(found)
+
+
+@router.get(MODEL + "/columns/plot", response_class=Response)
+def plot_topics_by(visit: TheVisit, column: ColumnName = None, format: FigureFormat = "svg") -> Response:
+    """The same shares as a figure."""
+    return _download(f"topics.{format}", partial(write_topics_by, visit.index.model, _column(visit, column)))
 
 
 @router.get(TOPIC + "/graph")
@@ -168,12 +233,8 @@ def download_drawing(
     stored = _positions(visit, topic, sent.fingerprint).applied(_computed(visit, topic, nodes, sent.moved))
     drawing = arranged(stored, stored.points | sent.moved)
     pictures = {word: picture for word, (_, picture) in _offer(visit, topic, nodes).pictures.items()}
-    with TemporaryDirectory() as folder:
-        file = Path(folder, f"topic-{topic}.{format}")
-        write_drawing(visit.index.model, topic, drawing, file, pictures, all_edges)
-        content = file.read_bytes()
-    headers = {"Content-Disposition": f"attachment; filename={file.name}"}
-    return Response(content, headers=headers, media_type=mimetypes.guess_type(file)[0] or "application/xml")
+    write = partial(write_drawing, visit.index.model, topic, drawing, pictures=pictures, all_edges=all_edges)
+    return _download(f"topic-{topic}.{format}", write)
 
 
 @router.get(TOPIC + "/pictures")
@@ -199,6 +260,36 @@ def save_answers(visit: TheVisit, sent: schemas.Marks) -> None:
     if not topics:
         raise HTTPException(409, f"the sample has no topic with this key; perhaps {REBUILT}")
     save_marks(visit.site.annotations, sent.annotator, visit.index.model.name, topics[0], sent.marks)
+
+
+def checked(text: str) -> str:
+    if len(text) > MAX_CHARACTERS:
+        raise HTTPException(413, f"the text has {len(text):,} characters; {TEXT_LIMIT}")
+    return text
+
+
+def described_matches(visit: Visit, matches: list[Match]) -> list[schemas.Match]:
+    return [
+        schemas.Match.model_validate(match._asdict() | {"about": visit.topic(match.topic)})
+        for match in matches
+    ]
+
+
+def _column(visit: Visit, name: str | None) -> str:
+    columns = visit.index.columns
+    if not columns:
+        raise HTTPException(404, f"{visit.name} has no documents with a column that divides them into groups")
+    if name not in (None, *columns):
+        raise HTTPException(404, f"the topics can be tabulated by {', '.join(columns)}")
+    return name or columns[0]
+
+
+def _download(name: str, write: Callable[[Path], None]) -> Response:
+    with TemporaryDirectory() as folder:
+        write(Path(folder, name))
+        content = Path(folder, name).read_bytes()
+    headers = {"Content-Disposition": f"attachment; filename={name}"}
+    return Response(content, headers=headers, media_type=mimetypes.guess_type(name)[0] or "application/xml")
 
 
 def _model_row(site: Site, name: str, path: Path, judgements: Judgements) -> schemas.ModelRow:

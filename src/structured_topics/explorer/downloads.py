@@ -1,10 +1,10 @@
-"""A topic's drawing as a file: a figure for a paper, or a graph with its positions."""
+"""Figures for a paper, and a topic's graph with its positions."""
 
 import contextlib
 import threading
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, get_args
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 import numpy as np
 import polars as pl
@@ -17,8 +17,10 @@ from structured_topics.model.model import Model
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
-Format = Literal["svg", "pdf", "png", "graphml"]
+FigureFormat = Literal["svg", "pdf", "png"]
+Format = Literal[FigureFormat, "graphml"]
 FORMATS = get_args(Format)
 
 UNITS_AN_INCH = 96
@@ -29,7 +31,7 @@ LABEL_SIZE, CREDIT_SIZE = 12.5, 9  # Matplotlib's font is wider than the page's,
 INK, GREY = "#1c2330", "#626c7c"
 
 # Text stays text that can be edited and searched, and the same drawing gives the same bytes.
-_SETTINGS = {"svg.fonttype": "none", "pdf.fonttype": 42, "text.parse_math": False, "svg.hashsalt": "0"}
+_SETTINGS: Any = {"svg.fonttype": "none", "pdf.fonttype": 42, "text.parse_math": False, "svg.hashsalt": "0"}
 _UNDATED = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}}
 _SETTINGS_LOCK = threading.Lock()  # Matplotlib's settings are global.
 
@@ -60,6 +62,23 @@ def write_drawing(
         _write_figure(drawing, path, pictures, all_edges)
 
 
+def write_topics_by(model: Model, column: str, path: Path) -> None:
+    with _figure_settings():
+        _save(model.plot_topics_by(column), path)
+
+
+@contextlib.contextmanager
+def _figure_settings() -> Iterator[None]:
+    import matplotlib  # Only a visitor who asks for a figure waits for it.
+
+    with _SETTINGS_LOCK, matplotlib.rc_context(_SETTINGS):
+        yield
+
+
+def _save(figure: "Figure", path: Path) -> None:
+    figure.savefig(path, dpi=PNG_DPI, bbox_inches="tight", metadata=_UNDATED.get(path.suffix.lower()))
+
+
 def _all_points(drawing: Drawing, count: int) -> np.ndarray:
     """The senses that are not drawn surround the others like a sunflower's seeds, the least central last."""
     drawn = np.array([complex(node.x, node.y) for node in drawing.nodes])
@@ -71,7 +90,6 @@ def _all_points(drawing: Drawing, count: int) -> np.ndarray:
 
 
 def _write_figure(drawing: Drawing, path: Path, pictures: Mapping[str, Picture], all_edges: bool) -> None:
-    import matplotlib  # Only a visitor who downloads waits for it.
     from matplotlib.figure import Figure
 
     points = np.array([(node.x, node.y) for node in drawing.nodes])
@@ -80,7 +98,7 @@ def _write_figure(drawing: Drawing, path: Path, pictures: Mapping[str, Picture],
     high = (points + reach).max(axis=0) + BORDER + (0, LABEL_HEIGHT)
     inches_a_unit = min(1 / UNITS_AN_INCH, LARGEST_INCHES / (high - low).max())
     unit = 72 * inches_a_unit  # In points, in which Matplotlib measures lines and text
-    with _SETTINGS_LOCK, matplotlib.rc_context(_SETTINGS):
+    with _figure_settings():
         figure = Figure(tuple((high - low) * inches_a_unit))
         axes = figure.add_axes((0, 0, 1, 1))
         _add_edges(axes, drawing, all_edges, unit)
@@ -92,7 +110,7 @@ def _write_figure(drawing: Drawing, path: Path, pictures: Mapping[str, Picture],
         axes.text(low[0] + BORDER, high[1], credits, color=GREY, size=CREDIT_SIZE * unit, va="top")
         axes.set(xlim=(low[0], high[0]), ylim=(high[1], low[1]))
         axes.set_axis_off()
-        figure.savefig(path, dpi=PNG_DPI, bbox_inches="tight", metadata=_UNDATED.get(path.suffix.lower()))
+        _save(figure, path)
 
 
 def _add_edges(axes: "Axes", drawing: Drawing, all_edges: bool, unit: float) -> None:

@@ -67,7 +67,7 @@ def draw(senses: pl.DataFrame, neighbours: Graph, pictures: bool) -> Drawing:
     labels = [w if len(w) <= LABEL_LETTERS else w[: LABEL_LETTERS - 1] + "…" for w in senses["word"]]
     radius = _radii(senses["centrality"].to_numpy(), *(PICTURE_RADII if pictures else RADII))
     x, y = _layout(weights, strong, _boxes(labels, radius)).round(1).T
-    groups = _groups(weights * strong)
+    groups = _groups(np.where(strong, weights, 0))
     nodes = senses.select(
         sense_name(),
         pl.col("word").alias("spelling"),
@@ -158,7 +158,7 @@ def _layout(weights: NDArray, strong: NDArray[np.bool_], boxes: NDArray) -> NDAr
 
 def _distances(weights: NDArray, strong: NDArray[np.bool_]) -> NDArray:
     """Shortest paths, on which a heavy edge is short and an edge that is not drawn is a detour."""
-    lengths = (2 - weights / (weights.max() or 1)) * np.where(strong, 1, 3) * (weights > 0)
+    lengths = np.where(weights > 0, (2 - weights / (weights.max() or 1)) * np.where(strong, 1, 3), 0)
     distances = shortest_path(lengths, directed=False)
     apart = np.isinf(distances)
     distances[apart] = distances[~apart].max() + 1

@@ -10,6 +10,7 @@ from structured_topics.explorer.schemas import Missing
 from structured_topics.explorer.search import both_numbers, key_of
 from structured_topics.explorer.site import Visit
 from structured_topics.lexicon.wordnet import sense_count
+from structured_topics.model.model import Model
 from structured_topics.text.lemmas import base_form
 
 MODELS_NAMED = 3
@@ -26,7 +27,7 @@ def why_missing(visit: Visit, typed: str) -> Missing:
         if piece := next(unknown, None):
             return why_missing(visit, piece)
         return Missing(reason="No topic holds all of these words.", near=[], models=[])
-    cause = _cause(key, visit.index.model.manifest, list(holders.values()))
+    cause = _cause(key, visit.index.model, list(holders.values()))
     return Missing(reason=f"This model has no “{word}”: {cause}.", near=words.near(key), models=list(holders))
 
 
@@ -41,8 +42,10 @@ def _holders(visit: Visit, keys: list[str]) -> Iterator[tuple[str, dict[str, Any
                 yield name, catalogue.summary(visit.models[name]).manifest
 
 
-def _cause(key: str, manifest: dict[str, Any], holders: list[dict[str, Any]]) -> str:
-    thesaurus, threshold = _thesaurus(manifest), manifest.get("threshold")
+def _cause(key: str, model: Model, holders: list[dict[str, Any]]) -> str:
+    if model.has_documents:
+        return "it is absent from the documents, too rare or too common in them, or a stop word"
+    thesaurus, threshold = _thesaurus(model.manifest), model.manifest.get("threshold")
     if threshold and any(_thesaurus(other) == thesaurus for other in holders):
         return f"it was removed by threshold {threshold}, as too rare or left without neighbours"
     classes = [
@@ -50,7 +53,7 @@ def _cause(key: str, manifest: dict[str, Any], holders: list[dict[str, Any]]) ->
         for pos, name in OTHER_CLASSES.items()
         if sense_count(key, pos) or sense_count(base_form(key), pos)
     ]
-    if classes and not sense_count(key, "n"):
+    if model.language == "en" and classes and not sense_count(key, "n"):
         return f"it is {' or '.join(classes)}, not a noun, and topics are made of nouns"
     if threshold:
         return f"it was removed by threshold {threshold}, or the thesaurus lacks it"

@@ -11,14 +11,17 @@ from numpy.typing import NDArray
 
 from structured_topics.annotations.sheets import keys, sample
 from structured_topics.explorer.drawing import Drawing, draw
-from structured_topics.explorer.search import Terms, TopicSearch, key_of
+from structured_topics.explorer.search import IS_NAMED, Terms, TopicSearch, key_of
+from structured_topics.explorer.themes import Themes
+from structured_topics.model.folder import DOCUMENTS
 from structured_topics.model.model import Model
 from structured_topics.model.topics import by_centrality
 
-Sort = Literal["best", "id", "size", "score", "coherence"]
+Sort = Literal["best", "id", "size", "share", "score", "coherence"]
 
 DRAWINGS_HELD = 100
-GOOD_SIZE = 40
+MOST_GROUPS = 10_000
+GOOD_SIZE = 40  # A larger topic is no better.
 
 
 class ModelIndex:
@@ -27,8 +30,6 @@ class ModelIndex:
     def __init__(self, model: Model) -> None:
         self.model = model
         self.topics = model.topic_table.rechunk()
-        if "name" not in self.topics:
-            self.topics = self.topics.with_columns(name=pl.col("words").list.head(3).list.join(", "))
         self.places = {topic: place for place, topic in enumerate(self.topics["topic"].to_list())}
         self.senses = model.sense_table.with_row_index("row").rechunk()
         self._by_topic = by_centrality(self.senses).rechunk()
@@ -76,6 +77,11 @@ class ModelIndex:
         best = np.lexsort((places, -weights))[:most]
         return self.topics[places[best]].with_columns(share=weights[best] / weights.sum()).to_dicts()
 
+    def typical_documents(self, topic: int) -> list[dict[str, Any]]:
+        if not self.model.has_documents:
+            return []
+        return self.model.typical_documents(topic).astype({"id": str}).to_dict("records")
+
     def prepare(self) -> None:
         """Build what a topic's page and a search need, while the visitor still reads the list."""
         if self.model.has_graph:
@@ -90,6 +96,22 @@ class ModelIndex:
         return drawn.with_columns(keys(drawn))
 
     @cached_property
+    def themes(self) -> Themes:
+        return Themes(pl.from_pandas(self.model.hierarchy), self._sortable["best"].to_numpy())
+
+    @cached_property
+    def columns(self) -> list[str]:
+        """The user's columns that the topics can be tabulated by, those with the fewest values first."""
+        if not self.model.has_documents:
+            return []
+        documents = self.model.collection_part(DOCUMENTS).table.select(self.model.document_columns)
+        flat = (values for values in documents if not values.dtype.is_nested())
+        counts = {values.name: _groups(values) for values in flat}
+        return sorted(
+            (name for name, count in counts.items() if 1 < count <= MOST_GROUPS), key=counts.__getitem__
+        )
+
+    @cached_property
     def words(self) -> Terms:
         return Terms.of(self.senses.select("row", text="word"))
 
@@ -99,17 +121,20 @@ class ModelIndex:
 
     @cached_property
     def _sortable(self) -> pl.DataFrame:
-        """A good topic is coherent, has a hypernym and is not tiny. Size beyond `GOOD_SIZE` is no merit."""
+        """A good topic is coherent, has a hypernym and is not tiny. In a collection it has many documents."""
         coherence = pl.col("coherence").fill_nan(None)
         size = pl.col("size").clip(upper_bound=GOOD_SIZE).log1p() / np.log1p(GOOD_SIZE)
-        has_hypernym = pl.when("coherent").then(1).otherwise(0.6)
+        has_hypernym = pl.when(IS_NAMED).then(1).otherwise(0.5)
+        quality = (coherence.rank() / pl.len()).fill_null(0.5) * size * has_hypernym
+        share = pl.col("share") if self.model.has_documents else pl.lit(None, pl.Float64)
         return self.topics.with_row_index("place").select(
             "place",
             "topic",
             "size",
             pl.col("score", "coherence").fill_nan(None),
             id="topic",
-            best=(coherence.rank() / pl.len()).fill_null(0.5) * size * has_hypernym,
+            share=share,
+            best=pl.coalesce(share, quality),
             matched=pl.lit([], pl.List(pl.String)),
         )
 
@@ -126,6 +151,12 @@ class ModelIndex:
         membership = one_hot[self._place_of_sense]
         listed = membership.T.tocsr() @ self.model.thesaurus.neighbours @ membership
         return (listed + listed.T).tocsr()
+
+
+def _groups(values: pl.Series) -> int:
+    """How many groups of documents a column makes at most. Times count by their day."""
+    texts = values.cast(pl.String)
+    return texts.str.replace(r"^(\d{4}-\d\d-\d\d)[T ].*", "$1").n_unique()
 
 
 def _members(by_topic: pl.DataFrame, topic: int) -> pl.DataFrame:

@@ -26,6 +26,7 @@ from structured_topics.explorer.site import Site, TheSite, TheVisit, Visit
 from structured_topics.labeling import LABEL_COLUMNS
 
 LONGEST_ADDRESS = 4000
+OCCURRENCES_SHOWN = 1000
 USUAL_ADDRESS = "http://127.0.0.1:8000/"  # Where the report, as a file, expects the explorer
 
 # The list of models starts with these, and goes on with the headline figures of the models' measures.
@@ -51,6 +52,10 @@ def number(value: float | None, digits: int = 0) -> str:
     return "–" if value is None else f"{value:,.{digits}f}"
 
 
+def percent(share: float) -> str:
+    return f"{share:.1%}" if share < 0.0995 else f"{share:.0%}"
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
@@ -64,7 +69,7 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
 )
 _TEMPLATES.globals.update(address=address, version=__version__)
-_TEMPLATES.filters.update(number=number, counted=counted)
+_TEMPLATES.filters.update(number=number, percent=percent, counted=counted)
 
 
 def render(page: str, status: int = 200, **values: Any) -> HTMLResponse:
@@ -75,15 +80,15 @@ def render(page: str, status: int = 200, **values: Any) -> HTMLResponse:
 def models(site: TheSite, sort: str = "", order: Literal["desc", "asc"] = "desc") -> Response:
     found, paths = api.list_models(site), site.catalogue.models()
     rows = [row for row in found.models if not row.problem and not row.changed_inputs]
-    columns = dict(FIRST_COLUMNS)
+    figures = dict(FIRST_COLUMNS)
     for row in rows:
-        columns |= site.catalogue.summary(paths[row.name]).headlines
+        figures |= site.catalogue.summary(paths[row.name]).headlines
     for row in rows:
-        row.measures = dict.fromkeys(columns) | row.measures
-    if sort in columns:
+        row.measures = dict.fromkeys(figures) | row.measures
+    if sort in figures:
         rows.sort(key=lambda row: row.measures[sort] or 0, reverse=order == "desc")
         rows.sort(key=lambda row: row.measures[sort] is None)
-    return render("models", site=site, found=found, rows=rows, figures=columns, sort=sort, order=order)
+    return render("models", site=site, found=found, rows=rows, figures=figures, sort=sort, order=order)
 
 
 @router.get("/report")
@@ -126,15 +131,17 @@ def categorize(
 
 
 def _categorized(visit: Visit, text: str, method: str) -> Response:
-    matches = api.categorize(visit, schemas.Text(text=text, method=method)) if text else []
+    found = visit.index.model.categorize(api.checked(text), method=method) if text else None
+    matches = api.described_matches(visit, found or [])
     return render(
         "categorize",
         visit=visit,
         text=text,
         method=method,
         matches=matches,
+        reason=None if found is None else found.reason,
         pieces=highlighted(text, (match.spans for match in matches)),
-        shareable=_shareable(visit.name, text, method),
+        shareable=_shareable(visit.name, "categorize", text, method),
         methods=METHODS,
         limit=MAX_CHARACTERS,
     )
@@ -150,9 +157,45 @@ async def _form(request: Request) -> schemas.Text:
 @router.post(MODEL + "/categorize")
 def categorize_form(visit: TheVisit, sent: Annotated[schemas.Text, Depends(_form)]) -> Response:
     """A text that fits in an address gets one, which can be shared."""
-    if shareable := _shareable(visit.name, sent.text, sent.method):
+    if shareable := _shareable(visit.name, "categorize", sent.text, sent.method):
         return RedirectResponse(shareable, 303)
     return _categorized(visit, sent.text, sent.method)
+
+
+@router.get(MODEL + "/senses")
+def senses(visit: TheVisit, text: str = "") -> Response:
+    found = api.disambiguate(visit, schemas.Passage(text=text)) if text else []
+    shown = found[:OCCURRENCES_SHOWN]
+    return render(
+        "senses",
+        visit=visit,
+        text=text,
+        occurrences=shown,
+        total=len(found),
+        pieces=highlighted(text, ([(word.start, word.end)] for word in shown)),
+        shareable=_shareable(visit.name, "senses", text),
+    )
+
+
+@router.post(MODEL + "/senses")
+def senses_form(visit: TheVisit, sent: Annotated[schemas.Text, Depends(_form)]) -> Response:
+    if shareable := _shareable(visit.name, "senses", sent.text):
+        return RedirectResponse(shareable, 303)
+    return senses(visit, sent.text)
+
+
+@router.get(MODEL + "/themes")
+def themes(
+    visit: TheVisit, node: Annotated[int | None, Query(ge=0)] = None, topic: int | None = None
+) -> Response:
+    return render("themes", visit=visit, found=api.get_themes(visit, node, topic), topic=topic)
+
+
+@router.get(MODEL + "/columns")
+def columns(visit: TheVisit, column: str | None = None, page: PageNumber = 1) -> Response:
+    found = api.get_topics_by(visit, column, page)
+    highest = max((share for row in found.topics.items for share in row.shares), default=0)
+    return render("columns", visit=visit, found=found, highest=highest or 1)
 
 
 @router.get(MODEL + "/annotate")
@@ -193,10 +236,16 @@ def api_docs(site: TheSite, request: Request) -> Response:
 def _curl_examples(site: Site, spec: dict[str, Any], base: str) -> dict[tuple[str, str], str]:
     """A command for each operation, about a topic that is really there if there is one."""
     model, topic = _example_topic(site)
-    word = topic["words"][0]
-    queries = {"topics": {"q": word}, "word": {"word": word}, "drawing": {"format": "pdf"}}
+    word, text = topic["words"][0], {"text": ", ".join(topic["words"][:3])}
+    queries = {
+        "topics": {"q": word},
+        "word": {"word": word},
+        "drawing": {"format": "pdf"},
+        "plot": {"format": "pdf"},
+    }
     bodies = {
-        "Text": {"text": " ".join(topic["words"][:3])},
+        "Text": text,
+        "Passage": text,
         "Moves": {"fingerprint": topic["fingerprint"], "moved": {}},
         "Marks": {"annotator": "Your name", "key": topic["key"], "marks": {INTERPRETABLE: None}},
     }
@@ -214,8 +263,8 @@ def _curl_examples(site: Site, spec: dict[str, Any], base: str) -> dict[tuple[st
                     "-d",
                     json.dumps(bodies[schema.rpartition("/")[2]]),
                 ]
-            if path.endswith("/drawing"):
-                words += ["-o", "topic.pdf"]
+            if "format" in query:
+                words += ["-o", "figure.pdf"]
             examples[path, method] = shlex.join(words)
     return examples
 
@@ -242,8 +291,6 @@ def highlighted(text: str, spans: Iterable[Iterable[tuple[int, int]]]) -> Iterat
     yield text[done:], None
 
 
-def _shareable(model: str, text: str, method: str) -> str | None:
-    link = address(
-        model, "categorize", text=text[:LONGEST_ADDRESS], method=None if method == "default" else method
-    )
+def _shareable(model: str, target: str, text: str, method: str = "default") -> str | None:
+    link = address(model, target, text=text[:LONGEST_ADDRESS], method=None if method == "default" else method)
     return link if len(link) <= LONGEST_ADDRESS else None

@@ -30,7 +30,9 @@ class Page(BaseModel, Generic[T]):
 class ModelRow(BaseModel):
     name: str = Field(description="The model's name in addresses.")
     measures: dict[str, int | float | str | None] = Field(description="Null where undefined or not measured.")
-    changed_inputs: list[str] = Field([], description="Inputs that have changed since the model was made.")
+    changed_inputs: list[str] = Field(
+        default=[], description="Inputs that have changed since the model was made."
+    )
     problem: str | None = Field(None, description="Why the model cannot be opened, if it cannot.")
 
 
@@ -50,6 +52,10 @@ class Topic(BaseModel):
     topic: int
     name: str
     size: int
+    documents: int | None = Field(
+        None, description="How many have it first. Null unless the model has documents."
+    )
+    share: float | None = Field(None, description="Their share of the collection.")
     score: float | None
     coherence: float | None
     words: list[str] = Field(description="The 50 most central words.")
@@ -84,8 +90,15 @@ class Sense(BaseModel):
     centrality: int | None
 
 
+class Document(BaseModel):
+    id: str
+    share: float = Field(description="How much of the document is about the topic.")
+    excerpt: str
+
+
 class TopicInFull(BaseModel):
     topic: Topic
+    typical: list[Document] = Field(description="Its most typical documents, if the model has documents.")
     senses: Page[Sense] = Field(description="The most central first.")
     neighbours: list[Neighbour] | None = Field(description="Null if the model has no graph.")
 
@@ -94,6 +107,55 @@ class SenseInTopic(BaseModel):
     sense: Sense
     nearest: list[str] = Field(description="The words that the sense lists as most similar.")
     topic: Topic | None = Field(description="Null if the sense is unassigned.")
+
+
+class Theme(BaseModel):
+    node: int
+    topic: int = Field(description="Its id if it is a single topic, and otherwise -1.")
+    name: str
+    topics: int
+    size: int
+    documents: int | None = None
+    share: float | None = None
+    examples: list["Theme"] = Field(default=[], description="Its best topics.")
+
+
+class ThemeInParts(BaseModel):
+    theme: Theme
+    trail: list[Theme] = Field(description="The themes above it, the widest first.")
+    parts: list[Theme] = Field(description="The largest first.")
+
+
+class Group(BaseModel):
+    value: str | None = Field(description="Dates stand for the period that they open.")
+    documents: int
+
+
+class TopicInGroups(BaseModel):
+    topic: int
+    name: str
+    documents: list[int] = Field(description="In each group.")
+    shares: list[float] = Field(description="Of each group's documents.")
+
+
+class TopicsByColumn(BaseModel):
+    column: str
+    groups: list[Group] = Field(description="The documents with each of the commonest values.")
+    left_out: int = Field(description="How many rarer values there are.")
+    topics: Page[TopicInGroups]
+
+
+class Occurrence(BaseModel):
+    start: int = Field(description="In code points.")
+    end: int
+    name: str = Field(description="The sense, as word#POS#sense.")
+    word: str
+    sense: int
+    senses: int = Field(description="How many senses the word has, in any case.")
+    score: float = Field(description="The chosen sense's share of the evidence.")
+    topic: int = Field(description="-1 if the sense is unassigned.")
+    topic_name: str | None
+    nearest: list[str] = Field(description="The words that the sense lists as most similar.")
 
 
 class TopicGraph(BaseModel):
@@ -131,8 +193,11 @@ class _Sent(BaseModel):
     model_config = ConfigDict(extra="forbid", str_min_length=0)
 
 
-class Text(_Sent):
+class Passage(_Sent):
     text: str = Field(description=f"At most {MAX_CHARACTERS:,} characters.")
+
+
+class Text(Passage):
     top: int = Field(default=3, ge=1, le=50)
     method: Method = "default"
 

@@ -19,6 +19,8 @@ PART = 0.4  # The share of that for one word of a phrase
 OTHER_NUMBER = 0.9  # And for the singular of a plural, or the reverse
 MATCHES_COUNTED = 5
 
+IS_NAMED = pl.col("named_by") != "words"
+
 _BREAKS = r"[\s,;/-]+"
 _TOPIC_ID = re.compile(r"(?:topic\s*)?#?(\d{1,18})")
 
@@ -97,8 +99,7 @@ class TopicSearch:
             topics.select("topic", text=column).explode("text").with_columns(worth=FIRST_LABEL / (1 + rank))
             for column in ("wordnet_labels", "isa_labels")
         )
-        is_list = pl.col("name") == pl.col("words").list.head(3).list.join(", ")
-        names = topics.filter(~is_list).select("topic", text="name", worth=NAME)
+        names = topics.filter(IS_NAMED).select("topic", text="name", worth=NAME)
         domains = topics.select(
             "topic", text="domain", worth=DOMAIN + DOMAIN * pl.col("domain_cosine").rank() / pl.len()
         )

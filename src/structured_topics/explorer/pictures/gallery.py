@@ -83,7 +83,8 @@ class Gallery:
     sources: Sequence[Source] = ()
 
     def offer(self, words: list[str]) -> Offer:
-        pictures, pending, notes = {}, False, []
+        pictures: dict[str, tuple[int, Picture]] = {}
+        pending, notes = False, []
         for number, source in enumerate(self.sources):
             reply = source.ask(words)
             pictures |= {word: (number, picture) for word, picture in reply.found.items()}
