@@ -15,7 +15,10 @@ ModelArgument = Annotated[Path, typer.Argument(help="A model folder.")]
 def topics(
     model: ModelArgument,
     word: Annotated[str | None, typer.Option(help="Only the topics that hold this word.")] = None,
-    sort: Annotated[Literal["size", "score", "coherence"], typer.Option(help="Highest first.")] = "size",
+    sort: Annotated[
+        Literal["size", "score", "coherence"] | None,
+        typer.Option(help="Highest first.", show_default="size, or the share of the documents"),
+    ] = None,
     top: Annotated[int | None, typer.Option(min=1, max=LARGEST, help="Only so many topics.")] = None,
     words: Annotated[int, typer.Option(min=1, max=50, help="Words shown for each topic.")] = 10,
 ) -> None:
@@ -32,7 +35,8 @@ def topics(
             print(f"No topic holds {word!r}.")
         elif unassigned := (senses["topic"] < 0).sum():
             print(f"Senses of {word!r} that are unassigned: {unassigned}\n")
-    ordered = found.sort(sort, "topic", descending=[True, False], nulls_last=True)
+    by = sort or ("share" if opened.has_documents else "size")
+    ordered = found.sort(by, "topic", descending=[True, False], nulls_last=True)
     print(listing(ordered[:top], words), end="")
 
 
