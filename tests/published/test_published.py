@@ -12,7 +12,7 @@ import pytest
 from structured_topics import InputError, InputWarning
 from structured_topics.experiments import published
 from structured_topics.experiments.published import PublishedModel, copies_in, published_models
-from structured_topics.experiments.published_tables import comparison_tables
+from structured_topics.experiments.published_tables import sizes_table
 from structured_topics.model.folder import open_folder
 from structured_topics.workflow.steps.published import import_model
 
@@ -84,7 +84,7 @@ def test_tables_7_1_and_7_3_are_reproduced_but_for_one_model(data, tmp_path):
         copies = copies_in(data / "published-models")
     for name, file in copies.items():
         import_model(file, name, 0, tmp_path / name / "model.json")
-    sizes = comparison_tables([open_folder(tmp_path / name) for name in copies])[0].rows
+    sizes = sizes_table([open_folder(tmp_path / name) for name in copies]).rows
     assert sizes.height == 28
     differing = sizes.filter(matches=False).select(
         "method", "thesaurus", "threshold", "topics", "topics_thesis"

@@ -1,5 +1,6 @@
 """Advice, rankings and tests of differences, on figures that are made up to have a plain answer."""
 
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -7,7 +8,7 @@ import polars as pl
 import pytest
 from scipy.stats import spearmanr, t
 
-from structured_topics.evaluation.measures import MEASURES, figures_of
+from structured_topics.evaluation.measures import MEASURES, figures_of, users_measure
 from structured_topics.reporting import advice
 from structured_topics.reporting.comparison import Comparison
 from structured_topics.reporting.differences import differences
@@ -61,6 +62,12 @@ def test_people_overrule_the_measures_once_they_have_judged_enough(recommend):
     assert recommend(names, judged=[2, 50, 2, 2], **figures)[0].model == "a/0/w/0"
 
 
+def test_named_topics_come_before_the_thesis_s_measures_unless_none_has_a_name(recommend):
+    names, clustering = "a/0/x/0 a/0/y/0", [0.1, 0.9]
+    assert recommend(names, named_share=[0.6, 0.2], hypernym_clustering=clustering)[0].model == "a/0/x/0"
+    assert recommend(names, named_share=0.0, hypernym_clustering=clustering)[0].model == "a/0/y/0"
+
+
 def test_without_any_measure_nothing_is_separated(recommend):
     assert recommend("a/0/x/0 a/0/y/0")[0].rivals == ["a/0/y/0"]
 
@@ -79,6 +86,13 @@ def test_rankings_know_a_measure_s_direction_and_what_else_it_rewards():
     assert found.findings[0] == "No model is best by every measure."
     assert winners.rows() == [("a/4/m/0", 1, 4), ("a/1/m/0", 5, 1)]
     assert correlations["davies_bouldin"][0] == pytest.approx(-spearmanr(indices, cosines).statistic)
+
+
+@pytest.mark.parametrize(("values", "text"), [([12345.0, 7], "12,345"), ([0.054634, 0.0172], "0.0546")])
+def test_a_user_s_measure_is_printed_at_its_own_scale(values, text):
+    models = comparison("a/0/x/0 a/0/y/0", own=values)
+    style = replace(models, measures={"own": users_measure("own", "mine.py:own")}).styles["own"]
+    assert format(values[0], style.format) == text
 
 
 def compared(values, best="highest"):

@@ -7,11 +7,12 @@ import polars as pl
 import pytest
 from fastapi.testclient import TestClient
 
-from structured_topics import InputError
+from structured_topics import InputError, import_topics
 from structured_topics.explorer.app import create_app
 from structured_topics.explorer.catalogue import Catalogue
 from structured_topics.explorer.pictures.gallery import Gallery
 from structured_topics.explorer.site import Site
+from structured_topics.reporting.advice import recommend
 from structured_topics.reporting.comparison import compare
 from structured_topics.reporting.figures import domain_shares, measure_by_threshold, step_times
 from structured_topics.reporting.page import EXPLORER
@@ -68,6 +69,8 @@ def test_the_summary_ends_with_the_advice_and_where_the_rest_is(page, folder):
     advised = re.findall(r"^(To [a-z ]+): (\S+)$", summary, re.MULTILINE)
     assert [use for use, _ in advised] == ["To read topics", "To categorize texts", "To follow the thesis"]
     assert [model for _, model in advised] == re.findall(r'class="choice"><a .*?>(.*?)</a>', page)
+    assert "instrument" in summary.splitlines()[2]
+    assert re.search(r'/topics/\d+">[\w ]*instrument</a>', page)
     assert advised[2][1].endswith("/f50/chinese-whispers")
     assert summary.endswith(f"Report: {folder / 'report.html'}\n")
 
@@ -117,7 +120,7 @@ def test_the_report_agrees_with_the_explorer(tmp_path, root, seeded, imported):
     explorer = TestClient(create_app(site))
     listed = {row["name"]: row["measures"] for row in explorer.get("/api/models").json()["models"]}
 
-    styles = compare([imported.parent], []).criteria
+    styles = compare([model.parent for model in (*seeded, imported)], []).criteria
     rows = rows_of(page, "Every model")
     assert len(rows) == 7
     for row in rows:
@@ -130,6 +133,13 @@ def test_the_report_agrees_with_the_explorer(tmp_path, root, seeded, imported):
     assert re.search(r'class="choice"><a .*?>(.*?)</a>', page)[1] == "sparse/f5/lots.seed1"
     for address in set(re.findall(f'href="{EXPLORER}(.*?)"', page)):
         assert explorer.get(f"/{address}").status_code == 200, address
+
+
+def test_a_dozen_words_are_too_little_evidence_to_separate_models(grid):
+    reading, categorizing, _ = recommend(compare([model.parent for model in grid.values()], []))
+    assert reading.rivals
+    assert categorizing.model.split("/")[1] == "f0"
+    assert "28 words" in categorizing.reason
 
 
 def test_times_are_summed_by_step_and_may_be_missing(folder):
@@ -146,6 +156,17 @@ def test_imported_topics_have_a_report_with_their_marks(tmp_path, imported):
     assert "<h3>Davies-Bouldin</h3>" not in page
     assert "&lt;gone&gt;" in page
     assert "warning: stale marks" in (tmp_path / "summary.txt").read_text()
+
+
+@pytest.mark.filterwarnings("ignore::structured_topics.InputWarning")
+def test_topics_that_no_lexicon_knows_have_a_report(tmp_path):
+    words = ["Fußball Torwart Abseits Elfmeter Stürmer Schiedsrichter", "Gewitter Nebel Hagel Schnee Glätte"]
+    (tmp_path / "de.tsv").write_text("".join(f"{n}\t{w.replace(' ', ',')}\n" for n, w in enumerate(words)))
+    for name in "ab":
+        import_topics(tmp_path / "de.tsv", isa=None).save(tmp_path / name)
+    page = reported(tmp_path, [tmp_path / name / "model.json" for name in "ab"])
+    assert "The evidence does not separate it from b." in page
+    assert ">Fußball, Torwart, Abseits</a>" in page
 
 
 def test_figures_draw_the_measures(grid, imported):

@@ -1,3 +1,5 @@
+import os
+import time
 from itertools import combinations
 from statistics import mean, stdev
 
@@ -154,6 +156,11 @@ def test_tables_without_a_record_are_known_by_their_index(tmp_path, grid, import
     written(tmp_path, [grid["dense/f0/loose"]])
     (tmp_path / ".structured-topics").unlink()
     assert list(written(tmp_path, [imported])("models").model) == ["theirs"]
+    (tmp_path / ".structured-topics").unlink()
+    os.utime(tmp_path / "models.md", (0, time.time() + 60))
+    with pytest.raises(InputError, match=r"models\.md was not written by this command"):
+        written(tmp_path, [imported])
+    (tmp_path / "models.md").unlink()
     (tmp_path / ".structured-topics").unlink()
     (tmp_path / "README.md").write_text("# My tables")
     with pytest.raises(InputError, match="was not written by this command"):

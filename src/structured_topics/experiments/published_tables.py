@@ -1,12 +1,13 @@
 """Our figures for the published models, beside the thesis's."""
 
 from dataclasses import replace
+from typing import Any
 
 import polars as pl
 
 from structured_topics.experiments.published import CATALOGUE, published_models
 from structured_topics.model.folder import ModelFolder
-from structured_topics.model.model import read_model
+from structured_topics.model.model import load
 from structured_topics.reporting.sources import described
 from structured_topics.reporting.table import STYLES, Table
 
@@ -28,42 +29,45 @@ _MEASURES_NOTE = (
     "{} and domains from {}. Its own figures come from other formulas and data, "
     "so only their order can be compared."
 )
+_STYLES = {
+    f"{name}_thesis": replace(style, heading=f"{style.heading}, thesis", note=None)
+    for name, style in STYLES.items()
+    if style
+}
 
 
-def comparison_tables(folders: list[ModelFolder]) -> list[Table]:
-    compared = _compare(folders)
-    sources = compared.select(
-        pl.col("hypernym_source", "domain_lexicon").fill_null("none: not measured")
-    ).row(0)
-    lacking = [name for name in published_models() if name not in compared["name"]]
-    partial = [f"Not among these models: {', '.join(lacking)}."] if lacking else []
-    notes = [_MEASURES_NOTE.format(*map(described, sources)), *partial]
-    styles = {
-        f"{name}_thesis": replace(style, heading=f"{style.heading}, thesis", note=None)
-        for name, style in STYLES.items()
-        if style
-    }
+def sizes_table(folders: list[ModelFolder]) -> Table:
+    """The sizes are those that the thesis counted, which the import recorded."""
+    recorded = ("name", "repeats", "malformed")
+    manifests = (folder.manifest for folder in folders)
+    compared = _beside_thesis([{key: its[key] for key in recorded} | its["listed"] for its in manifests])
+    notes = [_SIZES_NOTE, *_lacking(compared)]
+    return Table("sizes", "Sizes of the published topics", _sizes(compared), notes, _STYLES)
+
+
+def measure_tables(folders: list[ModelFolder]) -> list[Table]:
+    models = (load(folder.path, graph=False) for folder in folders)
+    compared = _beside_thesis([{"name": model.name} | model.measures for model in models])
+    sources = compared.select("hypernym_source", "domain_lexicon").row(0)
+    notes = [_MEASURES_NOTE.format(*map(described, sources)), *_lacking(compared)]
     return [
-        Table("sizes", "Sizes of the published topics", _sizes(compared), [_SIZES_NOTE, *partial], styles),
-        Table("measures", "Measures of the published models", _by_model(compared), notes, styles),
+        Table("measures", "Measures of the published models", _by_model(compared), notes, _STYLES),
         Table(
-            "conclusions", "Means over the published models", _by_factor(compared), notes, styles, ["factor"]
+            "conclusions", "Means over the published models", _by_factor(compared), notes, _STYLES, ["factor"]
         ),
     ]
 
 
-def _compare(folders: list[ModelFolder]) -> pl.DataFrame:
+def _beside_thesis(ours: list[dict[str, Any]]) -> pl.DataFrame:
     """A row a model: our figures, and the thesis's under the same names with `_thesis` appended."""
     names = pl.Series("name", list(published_models()))
     thesis = pl.read_csv(CATALOGUE.read_bytes(), separator="\t").with_columns(names)
-    ours = pl.DataFrame([_figures(folder) for folder in folders])
-    return ours.join(thesis, on="name", suffix="_thesis", maintain_order="right")
+    return pl.DataFrame(ours).join(thesis, on="name", suffix="_thesis", maintain_order="right")
 
 
-def _figures(folder: ModelFolder) -> dict[str, object]:
-    manifest, measured = folder.manifest, read_model(folder, folder.part_files(), graph=False).measures
-    imported = {key: manifest[key] for key in ("name", "repeats", "malformed")}
-    return measured | manifest["listed"] | imported  # Sizes are those that the thesis counted.
+def _lacking(compared: pl.DataFrame) -> list[str]:
+    names = [name for name in published_models() if name not in compared["name"]]
+    return [f"Not among these models: {', '.join(names)}."] if names else []
 
 
 def _sizes(compared: pl.DataFrame) -> pl.DataFrame:

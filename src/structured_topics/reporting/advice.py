@@ -15,15 +15,15 @@ WIDE_VOCABULARY = 0.8  # Of the widest
 GIANT_SHARE, GIANT_SENSES = 0.1, 1000  # A topic with more than both draws texts of any subject.
 RIVALS_NAMED = 3
 
-# Of our measures, these two follow the ratios of the thesis's judges best; docs/results.md has the figures.
-HYPERNYMS, DOMAINS = "hypernym_clustering", "domain_cosine"
+# The figures that follow the ratios of the thesis's judges best; docs/results.md has the correlations.
+NAMED, HYPERNYMS, DOMAINS = "named_share", "hypernym_clustering", "domain_cosine"
 THESIS_ALGORITHMS = ("chinese-whispers", "louvain", "mcl")  # In the order of its preference
 
 _PROXY = (
-    "That is a weak stand-in for people's judgement, though better than the count of coherent topics, which "
-    "follows the number of topics. Judge a sample of two models to settle it."
+    "An automatic measure only stands in for people's judgement; to settle it, judge the samples of two "
+    "models. The count of coherent topics is no guide, as it tends to follow the number of topics."
 )
-_UNTESTED = "No figure here tests categorization: the target `categorization` does, on your labelled texts."
+_UNTESTED = "No figure here tests categorization. The workflow's target of that name does, on labelled texts."
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,8 @@ def _for_reading(comparison: Comparison, models: pl.DataFrame) -> Recommendation
     use = "To read topics"
     if judged := _by_people(use, models):
         return judged
-    return replace(_by_measure(use, comparison, _sizeable(models), HYPERNYMS, DOMAINS), caveat=_PROXY)
+    best = _by_measure(use, comparison, _sizeable(models), NAMED, HYPERNYMS, DOMAINS)
+    return replace(best, caveat=_PROXY)
 
 
 def _for_categorizing(comparison: Comparison, models: pl.DataFrame) -> Recommendation:
@@ -93,12 +94,8 @@ def _by_people(use: str, models: pl.DataFrame) -> Recommendation | None:
     judged = models.filter(pl.col("judged") >= pl.min_horizontal("topics", LEAST_JUDGED))
     if judged.height < 2:
         return None
-    # Agresti and Caffo's error, which is not 0 at a ratio of 0 or 1.
-    count = pl.col("judged") + 2
-    share = (pl.col("interpretable_ratio") * pl.col("judged") + 1) / count
-    scores = judged.select(
-        "model", "judged", value="interpretable_ratio", variance=share * (1 - share) / count
-    )
+    variance = _share_variance(pl.col("interpretable_ratio"), pl.col("judged"))
+    scores = judged.select("model", "judged", value="interpretable_ratio", variance=variance)
     best, rivals = _leader(scores)
     reason = (
         f"People accepted {best['value']:.0%} of the {best['judged']} topics that they judged, the highest "
@@ -108,15 +105,17 @@ def _by_people(use: str, models: pl.DataFrame) -> Recommendation | None:
 
 
 def _by_measure(use: str, comparison: Comparison, models: pl.DataFrame, *figures: str) -> Recommendation:
-    """By the first figure that is defined. A cell competes with its seeds' mean, not with its luckiest."""
+    """By the first figure that is ever above 0. A cell competes with its seeds' mean, not its luckiest."""
     cells = models.unique(CELL, keep="first", maintain_order=True)["model"].to_list()
-    figure = next((name for name in figures if models[name].count()), None)
+    figure = next((name for name in figures if models[name].max()), None)
     if len(cells) == 1:
         return Recommendation(use, cells[0], "It is the only candidate.", [])
     if figure is None:
-        return Recommendation(use, cells[0], "No measure that could choose is defined.", cells[1:])
+        return Recommendation(use, cells[0], "No measure that could choose applies to them.", cells[1:])
     models = models.drop_nulls(figure)
-    variances = pl.Series([_variance(comparison, name, figure) for name in models["model"]], dtype=pl.Float64)
+    variances = pl.Series(
+        [_variance(comparison, row, figure) for row in models.rows(named=True)], dtype=pl.Float64
+    )
     scores = (
         models.with_columns(variance=variances)
         .group_by(CELL, maintain_order=True)
@@ -129,10 +128,11 @@ def _by_measure(use: str, comparison: Comparison, models: pl.DataFrame, *figures
     )
     best, rivals = _leader(scores)
     style = comparison.styles[figure]
+    meaning = style.note or ""
     over = f", the mean of {best['seeds']} seeds" if best["seeds"] > 1 else ""
     reason = (
-        f"It has the highest {style.heading.lower()} ({best['value']:{style.format}}{over}) of the "
-        f"{scores.height} candidates."
+        f"It leads the {scores.height} candidates in {style.heading.lower()} "
+        f"({best['value']:{style.format}}{over}): {meaning[:1].lower()}{meaning[1:]}"
     )
     return Recommendation(use, best["model"], reason, rivals)
 
@@ -145,12 +145,20 @@ def _leader(scores: pl.DataFrame) -> tuple[dict[str, Any], list[str]]:
     return best, ranked[1:].filter(best["value"] - pl.col("value") <= reach)["model"].to_list()
 
 
-def _variance(comparison: Comparison, model: str, figure: str) -> float:
-    """Of a mean over a model's topics, were they a sample."""
+def _variance(comparison: Comparison, model: dict[str, Any], figure: str) -> float:
+    """Of a share of a model's topics or a mean over them, were they a sample."""
+    if figure == NAMED:
+        return _share_variance(model[figure], model["topics"])
     entry = next(entry for entry in comparison.measures.items() if figure in entry[1].figures)
-    part = comparison.folders[model].part(f"{part_name(*entry)}.parquet")
+    part = comparison.folders[model["model"]].part(f"{part_name(*entry)}.parquet")
     values = pl.col(figure).fill_nan(None)
     return (part and part.table.select(values.var() / values.count()).item()) or 0.0
+
+
+def _share_variance(share: Any, count: Any) -> Any:
+    """Agresti and Caffo's, which is not 0 at a share of 0 or 1."""
+    adjusted = (share * count + 1) / (count + 2)
+    return adjusted * (1 - adjusted) / (count + 2)
 
 
 def _vocabulary(comparison: Comparison, model: str) -> int:

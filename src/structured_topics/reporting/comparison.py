@@ -1,8 +1,10 @@
 """The figures of all the models of a grid, and their means. The models are opened one at a time."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import combinations
+from math import floor, log10
 from pathlib import Path
 from typing import Any
 
@@ -39,10 +41,11 @@ class Comparison:
     def has_seeds(self) -> bool:
         return self.clustered["seed"].n_unique() > 1
 
-    @property
+    @cached_property
     def styles(self) -> dict[str, Style]:
         """Of every figure of a measure."""
-        return styles_of(figures_of(self.measures))
+        styles = styles_of(figures_of(self.measures))
+        return {name: _aligned(style, self.models[name]) for name, style in styles.items()}
 
     @property
     def criteria(self) -> dict[str, Style]:
@@ -58,7 +61,8 @@ def compare(paths: list[Path], sheets: list[Path]) -> Comparison:
     """Gather the models in these folders, and what the filled sheets say of them."""
     folders = {folder.manifest["name"]: folder for folder in map(open_folder, paths)}
     marks = read_marks(sheets)
-    rows, judged, measures = [], [], {}
+    rows, judged = [], []
+    measures: dict[str, Measure] = {}
     for name, folder in folders.items():
         model = load(folder.path, graph=False)
         measures |= model.measure_entries
@@ -128,6 +132,15 @@ def means_by(clustered: pl.DataFrame, key: str, figures: Sequence[str]) -> pl.Da
     counts = balanced.group_by(key).agg(cells=pl.struct(others).n_unique())
     means = counts.join(over_seeds(by_seed, [key], figures), on=key)
     return full.select(key).unique(maintain_order=True).join(means, on=key, how="left", maintain_order="left")
+
+
+def _aligned(style: Style, values: pl.Series) -> Style:
+    """A user's measure may have any scale. Its column gets the decimals that give the median three digits."""
+    sizes = values.filter(values != 0).abs()
+    if not style.format.endswith("g") or sizes.is_empty():
+        return style
+    decimals = 0 if (sizes % 1 == 0).all() else max(0, 2 - floor(log10(sizes.sort()[len(sizes) // 2])))
+    return replace(style, format=f",.{decimals}f")
 
 
 def _identity(manifest: dict[str, Any]) -> dict[str, Any]:

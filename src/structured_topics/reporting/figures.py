@@ -168,8 +168,10 @@ def domain_shares(comparison: Comparison) -> pl.DataFrame:
     counts = [
         part.table.drop_nulls("domain").group_by("domain").len().with_columns(thesaurus=pl.lit(thesaurus))
         for name, thesaurus in comparison.models.select("model", _source()).rows()
-        if (part := comparison.folders[name].part(DOMAINS))
+        if (part := comparison.folders[name].part(DOMAINS)) and "domain" in part.table
     ]
+    if not counts:  # The embedded lexicon is not applied to other languages.
+        return pl.DataFrame()
     summed = pl.concat(counts).group_by("thesaurus", "domain", maintain_order=True).sum()
     return summed.select("thesaurus", "domain", share=pl.col("len") / pl.sum("len").over("thesaurus"))
 

@@ -82,12 +82,9 @@ def summary_text(comparison: Comparison, advice: list[Recommendation], page: Pat
 
 
 def good_topics(model: Model, count: int) -> pl.DataFrame:
-    """Coherent topics, one of each domain before a second of any.
-
-    The large and pure come first, above all where WordNet and the IS-A table agree on a label.
-    """
-    confirmed = pl.col("wordnet_labels").list.set_intersection("isa_labels").list.len() > 0
-    merit = ("coherent", confirmed, pl.col("coherence") * pl.col("words").list.len().sqrt())
+    """Coherent topics, one of each domain before a second of any. The named, large and pure come first."""
+    named = pl.col("named_by") == "hypernym"
+    merit = ("coherent", named, pl.col("coherence") * pl.col("words").list.len().sqrt())
     ranked = model.topic_table.sort(merit, descending=True, nulls_last=True, maintain_order=True)
     return ranked.sort(~pl.col("coherent"), pl.row_index().over("domain"), maintain_order=True).head(count)
 

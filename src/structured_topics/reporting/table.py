@@ -20,6 +20,7 @@ class Style:
     format: str = ""  # As in `format(value, ".2f")`
     best: Literal["highest", "lowest"] | None = None
     note: str | None = None  # For the legend of every table that prints the column
+    least: float | None = None  # Any smaller value is printed as below this one
 
 
 def styles_of(figures: Mapping[str, Figure]) -> dict[str, Style]:
@@ -162,4 +163,6 @@ def _text(value: Any, style: Style) -> str:
         return ", ".join(value)
     if isinstance(value, bool):
         return "yes" if value else "no"
+    if style.least and value < style.least:
+        return f"<{style.least}"
     return format(value, style.format or {int: ",d", float: ".3f"}.get(type(value), ""))

@@ -89,7 +89,8 @@ class _Maker:
         **layout: Any,
     ) -> Table:
         measures = self.comparison.measures.values()
-        used = {measure.source_column for measure in measures if set(measure.figures) & set(rows.columns)}
+        shown = {*rows.columns, *rows.get_column("measure", default=())}
+        used = {measure.source_column for measure in measures if shown & set(measure.figures)}
         lexicons = [column for column in SOURCE_COLUMNS.values() if column in used]
         if any(column.endswith(SPREAD) for column in rows.columns):
             notes += ("Figures with ± are the mean and standard deviation over the seeds.",)
@@ -238,7 +239,7 @@ def _differences(make: _Maker, comparison: Comparison) -> Table:
         "heading": Style("Measure"),
         "difference": Style("Difference", ".3g"),
         "p_value": None,
-        "p_adjusted": Style("p", ".3f"),
+        "p_adjusted": Style("p", ".3f", least=0.001),
     }
     rows = rows.select("measure", pl.col("measure").replace(headings).alias("heading"), pl.exclude("measure"))
     return make.table(

@@ -1,6 +1,10 @@
 """Steps that compare models. `models` are their `model.json` files, and `sheets` the filled sheets."""
 
+import re
+import shutil
 import warnings
+from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +16,8 @@ from structured_topics.reporting.comparison import compare
 from structured_topics.reporting.formats import write_formats
 from structured_topics.reporting.tables import all_tables, index_page
 
-# Release 0.1 kept no record of its files. Snakemake marked the folder of its figures with this one.
-_MARKER = ".snakemake_timestamp"
-_FIRST_FIGURES = (
+COPYING_SECONDS = 2  # A folder that is copied whole gets new dates, in any order.
+_FIGURES_OF_0_1 = (
     *("coherent-topics", "davies-bouldin", "domain-cosine", "hypernym-clustering", "interpretable-ratio"),
     *("time-per-step", "topic-sizes", "topics-by-domain"),
 )
@@ -24,7 +27,9 @@ def tables(models: list[Path], sheets: list[Path], index: Path, latex_columns: i
     """Write the tables beside their index."""
     comparison = compare([model.parent for model in models], sheets)
     made = all_tables(comparison)
-    output = OutputFolder(index.parent, "tables", sheets, _unrecorded_tables(index))
+    output = OutputFolder(index.parent, "tables", sheets)
+    if index.is_file() and b"| In the thesis | Table |" in index.read_bytes():
+        _adopt(output, index, re.findall(r"\]\(([\w.-]+)\)", index.read_text("utf-8", "replace")))
     with output.replacing(output.earlier_outputs()) as folder:
         for table in made.values():
             write_formats(table, folder, latex_columns)
@@ -42,8 +47,9 @@ def report(
     from structured_topics.reporting.page import report_page, summary_text
 
     comparison = compare([model.parent for model in models], sheets)
-    figures = page.with_name("figures")
-    output = OutputFolder(figures, "figures", sheets, _unrecorded_figures(figures))
+    output = OutputFolder(page.with_name("figures"), "figures", sheets)
+    earlier = (name + suffix for name in _FIGURES_OF_0_1 for suffix in (".png", ".pdf"))
+    _adopt(output, output.path / ".snakemake_timestamp", earlier)
     with output.replacing(output.earlier_outputs()) as folder:
         pictures = draw_figures(comparison, page.with_name("logs"), folder)
     advice = recommend(comparison)
@@ -51,16 +57,12 @@ def report(
     write_text(summary, summary_text(comparison, advice, page))
 
 
-def _unrecorded_tables(index: Path) -> list[str]:
-    """An index of ours that is older than the record names our files."""
-    if OutputFolder(index.parent, "tables").has_record or not index.is_file():
-        return []
-    text = index.read_text(encoding="utf-8", errors="replace")
-    listed = [file.name for file in index.parent.iterdir() if f"]({file.name})" in text]
-    return [index.name, *listed] if "| In the thesis | Table | Rows | Files |" in text else []
-
-
-def _unrecorded_figures(folder: Path) -> list[str]:
-    if not (folder / _MARKER).is_file():
-        return []
-    return [_MARKER, *(name + suffix for name in _FIRST_FIGURES for suffix in (".png", ".pdf"))]
+def _adopt(output: OutputFolder, last: Path, names: Iterable[str]) -> None:
+    """Record the files of release 0.1, which kept no record. Any that is newer than its `last` was edited."""
+    if output.has_record or not last.is_file():
+        return
+    files = [file for name in (last.name, *names) if (file := output.path / name).is_file()]
+    own = [file for file in files if file.stat().st_mtime <= last.stat().st_mtime + COPYING_SECONDS]
+    with replace(output, recognised=[file.name for file in own]).replacing() as folder:
+        for file in own:
+            shutil.copy(file, folder)
