@@ -1,19 +1,20 @@
 """Rank a model's topics for texts."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from structured_topics.categorization.index import Index, Members, Scored, batches
+from structured_topics.categorization.index import Index, Members, Scored, T, map_batches
 from structured_topics.categorization.ranking import Ranking, as_columns, as_tuples, best_topics
 from structured_topics.categorization.tfidf import combined_index, noun_index, stem_index
 from structured_topics.categorization.votes import VoteIndex
 from structured_topics.errors import InputError, excerpt
-from structured_topics.parallel import prefetched
 from structured_topics.text.documents import as_documents
 
 MAX_CHARACTERS = 1_000_000
@@ -77,16 +78,7 @@ class Categorizer:
 
     def categorize(self, texts: Iterable[str | None], top: int = 3, method: str = "default") -> list[Matches]:
         """The best topics of each text, best first. A text without enough evidence has none."""
-        matches: list[Matches] = []
-        for first, ranking in self._rankings(texts, top, method):
-            matches += (Matches() for _ in ranking.reasons)
-            topics = self._topics[ranking.column].tolist()
-            found = map(Match, topics, ranking.score.tolist(), *as_tuples(ranking))
-            for text, match in zip((first + ranking.text).tolist(), found, strict=True):
-                matches[text].append(match)
-            for text in np.flatnonzero(ranking.reasons):
-                matches[first + text].reason = ranking.reasons[text]
-        return matches
+        return list(chain.from_iterable(self._by_batch(self._matches, texts, top, method)))
 
     def rank(
         self,
@@ -101,18 +93,27 @@ class Categorizer:
         With `words`, the table also has the `words` and `spans` of each match. With `reasons`, a text that
         has no match has a row too, with only a `reason`.
         """
-        frames = []
-        for first, found in self._rankings(texts, top, method):
-            topic = self._topics[found.column]
-            frame = pl.DataFrame(
-                {"text": first + found.text, "rank": found.place + 1, "topic": topic, "score": found.score}
-            )
-            frame = frame.hstack(as_columns(found)) if words else frame
-            frames.append(_with_reasons(frame, first, found) if reasons else frame)
-        return pl.concat(frames)
+        return pl.concat(self._by_batch(partial(self._table, words, reasons), texts, top, method))
 
-    def _rankings(self, texts: Iterable[str | None], top: int, method: str) -> Iterator[tuple[int, Ranking]]:
-        """At least one batch, each with the index of its first text, so that memory is bounded."""
+    def _matches(self, _: int, ranking: Ranking) -> list[Matches]:
+        matches = [Matches() for _ in ranking.reasons]
+        found = map(Match, self._topics[ranking.column].tolist(), ranking.score.tolist(), *as_tuples(ranking))
+        for text, match in zip(ranking.text.tolist(), found, strict=True):
+            matches[text].append(match)
+        for text in np.flatnonzero(ranking.reasons):
+            matches[text].reason = ranking.reasons[text]
+        return matches
+
+    def _table(self, words: bool, reasons: bool, first: int, found: Ranking) -> pl.DataFrame:
+        topic = self._topics[found.column]
+        frame = pl.DataFrame({"text": first + found.text, "rank": found.place + 1, "topic": topic, "score": found.score})
+        frame = frame.hstack(as_columns(found)) if words else frame
+        return _with_reasons(frame, first, found) if reasons else frame
+
+    def _by_batch(
+        self, finish: Callable[[int, Ranking], T], texts: Iterable[str | None], top: int, method: str
+    ) -> list[T]:
+        """What `finish` makes of each batch's ranking and the index of its first text."""
         if method not in METHODS:
             raise InputError(f"there is no method {excerpt(method)}; choose from {', '.join(METHODS)}")
         if top < 1:
@@ -121,8 +122,11 @@ class Categorizer:
         if method not in self._indexes:
             self._indexes[method] = METHODS[method](self._members)
         needs = [_BYTES_A_CHARACTER * (len(text) + 1) + _BYTES_A_SCORE * len(self._topics) for text in listed]
-        cut = batches(needs, _BATCH_BYTES) or [slice(0, 0)]
-        return prefetched((part.start, best_topics(self._scored(listed[part], method), top)) for part in cut)
+
+        def ranked(part: slice) -> T:
+            return finish(part.start, best_topics(self._scored(listed[part], method), top))
+
+        return map_batches(ranked, needs, _BATCH_BYTES)
 
     def _scored(self, texts: list[str], method: str) -> Scored:
         scored = self._indexes[method](texts)

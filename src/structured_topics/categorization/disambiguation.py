@@ -13,11 +13,11 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from structured_topics.categorization.categorizer import listed_texts
-from structured_topics.categorization.index import batches, tally
+from structured_topics.categorization.index import map_batches, tally
 from structured_topics.categorization.vocabulary import UNKNOWN, Found, Vocabulary, ranges
 from structured_topics.errors import InputError, excerpt
-from structured_topics.text.tagger import NOUNS, tag
-from structured_topics.text.tokens import Integers, as_series
+from structured_topics.text.tagger import tag
+from structured_topics.text.tokens import Integers, as_series, numbered
 from structured_topics.text.vectors import Matrix, subject_vectors, unit
 
 WINDOW = 12  # Content words on each side
@@ -31,7 +31,7 @@ _CHARACTERS_AT_ONCE = 1 << 20
 _RANDOM_DIRECTIONS = 1 << 13
 _RANDOM_LENGTH = 0.3
 _ORDINARY_TERMS = 10_000
-_CLASSES = {"N": "NN", "PROPN": "NN", "V": "VB", "J": "JJ", "ADJ": "JJ"}  # By how a thesaurus's tag starts
+_CLASSES = {"N": 1, "PROPN": 1, "V": 2, "J": 3, "ADJ": 3}  # By how a tag starts
 
 
 class Disambiguator:
@@ -78,16 +78,17 @@ class Disambiguator:
         word, pos = senses["word"].cast(pl.String), senses["pos"].cast(pl.String)
         self._capitalised = word.str.contains(r"^\p{Lu}").to_numpy()
         self._plural = word.str.ends_with("s").to_numpy()
-        self._class = pos.str.extract(f"^({'|'.join(_CLASSES)})").replace(_CLASSES)
+        self._class = _word_classes(pos)
 
     def disambiguate(self, texts: Iterable[str | None], word: str | None = None) -> pl.DataFrame:
         """`text, start, end, word, pos, sense, topic, score` for each known word, or for one word only."""
         listed = listed_texts(texts)
         wanted = None if word is None else self._row_of(word)
-        parts = batches([len(text) + 1 for text in listed], _CHARACTERS_AT_ONCE) or [slice(0, 0)]
-        return pl.concat(
-            self._batch(listed[part], wanted).with_columns(pl.col("text") + part.start) for part in parts
-        )
+
+        def answered(part: slice) -> pl.DataFrame:
+            return self._batch(listed[part], wanted).with_columns(pl.col("text") + part.start)
+
+        return pl.concat(map_batches(answered, [len(text) + 1 for text in listed], _CHARACTERS_AT_ONCE))
 
     def inventory(self, word: str, neighbours: int = 10) -> pl.DataFrame:
         """`word, pos, sense, topic, neighbours` for the senses of a word, in any case and number."""
@@ -145,17 +146,17 @@ class Disambiguator:
         words, tagged = found.tokens[place], tag(texts)
         text, start = tagged["text", "start"].to_numpy().T
         last = np.searchsorted(text << 32 | start, words.text << 32 | words.end) - 1
-        pos, opens = tagged["pos"].gather(last), tagged["sentence"].is_first_distinct().gather(last)
+        is_name = ((tagged["pos"] == "NP") & ~tagged["sentence"].is_first_distinct()).to_numpy()[last]
         has_capitals = as_series(texts).str.contains(r"\p{Lu}").to_numpy()[words.text]
         capitalised = found.capitalised[place]
         # A capital that opens a sentence tells nothing, and nor does the lack of one in a text that has none.
-        cased = has_capitals & (~capitalised | ((pos == "NP") & ~opens).to_numpy())
+        cased = has_capitals & (~capitalised | is_name)
         wrong_case = cased & (capitalised != self._capitalised[sense])
         spellings = as_series(words.spellings)
         wrong_number = self._plural[sense] & ~spellings.str.contains(r"[sS]\.?$").to_numpy()[words.spelling]
         is_phrase = spellings.str.contains(r"\W\w").to_numpy()[words.spelling]
-        classes = pos.replace(dict.fromkeys(NOUNS, "NN"))
-        wrong_class = (classes != self._class.gather(sense)).fill_null(False).to_numpy() & ~is_phrase
+        wanted = self._class[sense]
+        wrong_class = (wanted > 0) & (wanted != _word_classes(tagged["pos"])[last]) & ~is_phrase
 
         faults = np.sum([wrong_case, wrong_number, wrong_class], axis=0)
         fewest = np.full(len(found.term), 3)
@@ -228,6 +229,13 @@ class Disambiguator:
         return np.where(
             terms < self._embedded_count, terms, self._embedded_count + terms % _RANDOM_DIRECTIONS
         )
+
+
+def _word_classes(tags: pl.Series) -> Integers:
+    """One number for the nouns of any tag set, one for the verbs and one for the adjectives; 0 for the rest."""
+    distinct, index = numbered(tags)
+    starts = distinct.str.extract(f"^({'|'.join(_CLASSES)})")
+    return starts.replace_strict(_CLASSES, default=0).to_numpy()[index]
 
 
 def _main_senses(

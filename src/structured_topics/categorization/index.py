@@ -3,14 +3,17 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise, starmap
+from typing import TypeVar
 
 import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 
+from structured_topics.parallel import map_chunks
 from structured_topics.text.tokens import Integers, Tokens
 
+T = TypeVar("T")
 Scores = NDArray[np.float32]  # A row a text and a column a topic
 
 NO_WORDS = "the text has no content words"
@@ -62,6 +65,12 @@ def batches(sizes: ArrayLike, limit: int) -> list[slice]:
     """Cut items into runs whose sizes add up to about the limit."""
     cuts = np.flatnonzero(np.diff(np.cumsum(sizes) // limit, prepend=-1, append=-1))
     return list(starmap(slice, pairwise(cuts.tolist())))
+
+
+def map_batches(function: Callable[[slice], T], sizes: ArrayLike, limit: int) -> list[T]:
+    """The function's results for at least one batch, on all cores. Batches keep memory bounded."""
+    parts = batches(sizes, limit) or [slice(0, 0)]
+    return map_chunks(lambda index, _: function(parts[index]), len(parts), chunk=1)
 
 
 def tally(rows: Integers, columns: Integers, values: NDArray, shape: tuple[int, int]) -> csr_array:

@@ -83,6 +83,7 @@ class Resemblance:
         self._vectors = _on_grid(unit(weights[: len(words.vectors)].T @ words.vectors))
         self._domains = _on_grid(unit(weights.T @ words.domains))
         self._opened = _open_topics(held[: len(words.terms)].sum(axis=0), held.sum(axis=0))
+        self._open_vectors, self._open_domains = self._vectors[self._opened].T, self._domains[self._opened].T
 
     def to_topics(self, terms: Integers) -> csr_array:
         """A row for each of these terms, which ascend: the topics that hold it, and close open ones."""
@@ -103,8 +104,8 @@ class Resemblance:
         to_own[: len(row)] += np.einsum("ij,ij->i", vectors[row], self._vectors[column])
         to_own[len(row) :] += UNSEEN_RESEMBLANCE
 
-        to_open = domains @ self._domains[self._opened].T
-        to_open[: len(vectors)] += vectors @ self._vectors[self._opened].T
+        to_open = domains @ self._open_domains
+        to_open[: len(vectors)] += vectors @ self._open_vectors
         to_open[words.shares[terms] > EVERYDAY] = 0
         least = (LEAST_OF_BEST * to_open.max(axis=1, initial=0, keepdims=True)).clip(min=LEAST_RESEMBLANCE)
         row, column = np.nonzero(to_open >= least)

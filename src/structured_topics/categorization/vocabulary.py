@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import repeat
 
 import numpy as np
 import polars as pl
@@ -14,6 +15,7 @@ from structured_topics.text.spelling import folded
 from structured_topics.text.tokens import Integers, Texts, Tokens, as_series, numbered, tokenize
 
 UNKNOWN = -1
+_SEEN, _CONTENT, _CAPITAL, _SYMBOL = 1, 2, 4, 8  # The bits of a spelling's shape
 _REMEMBERED_SPELLINGS = 1 << 18
 
 
@@ -23,10 +25,19 @@ class Found:
 
     tokens: Tokens
     term: Integers  # A row of the vocabulary, or `UNKNOWN`
-    capitalised: NDArray[np.bool_]
+    shape: NDArray[np.uint8]
 
     def __getitem__(self, chosen: NDArray) -> "Found":
-        return Found(self.tokens[chosen], self.term[chosen], self.capitalised[chosen])
+        return Found(self.tokens[chosen], self.term[chosen], self.shape[chosen])
+
+    @cached_property
+    def capitalised(self) -> NDArray[np.bool_]:
+        return self.shape & _CAPITAL > 0
+
+    @property
+    def is_symbol(self) -> NDArray[np.bool_]:
+        """Whether each is a number or a single letter."""
+        return self.shape & _SYMBOL > 0
 
 
 def split(texts: Texts) -> Tokens:
@@ -43,7 +54,7 @@ class Vocabulary:
     def __init__(self, language: str | None = "en", stem: Callable[[str], str] | None = None) -> None:
         self.rows: dict[str, int] = {}
         self._language, self._stem = language, stem or (singular if language == "en" else str)
-        self._stop_words = stop_words(language)
+        self._stop_words = as_series(list(stop_words(language))).implode()
         # Phrases form a tree: a row and that of the next word, packed in one number, lead to a longer row.
         self._branches: dict[int, int] = {}
         self._phrases: list[int] = []
@@ -95,11 +106,9 @@ class Vocabulary:
     def find(self, texts: list[str]) -> Found:
         """Of phrases that overlap, the first is taken, and the longest that starts there."""
         tokens = split(texts)
-        spellings = pl.Series(tokens.spellings, dtype=pl.String)
-        is_word = spellings.str.contains(r"^[\p{L}\p{N}]").to_numpy() & ~self._is_stop_word(spellings)
-        capitalised = spellings.str.contains(r"^\p{Lu}").to_numpy()[tokens.spelling]
-        found = Found(tokens, self._look_up(tokens.spellings)[tokens.spelling], capitalised)
-        kept = is_word[tokens.spelling]
+        codes = self._look_up(tokens.spellings)
+        shape = (codes & 0xFF).astype(np.uint8)[tokens.spelling]
+        found, kept = Found(tokens, (codes >> 8)[tokens.spelling], shape), shape & _CONTENT > 0
         if self._phrases:
             first, last, rows = self._find_phrases(found, kept)
             kept[ranges(first, last - first + 1)], kept[first] = False, True
@@ -134,12 +143,23 @@ class Vocabulary:
         return np.ascontiguousarray(branches), longer, opens, is_phrase
 
     def _look_up(self, spellings: list[str]) -> Integers:
+        """Each spelling's row and shape in one number. Most were seen in an earlier batch."""
         if len(self._remembered) > _REMEMBERED_SPELLINGS:
             self._remembered = {}
-        known = self._remembered  # Another thread may replace it meanwhile.
-        new = [spelling for spelling in spellings if spelling not in known]
-        known.update(zip(new, [self.rows.get(term, UNKNOWN) for term in self._known_terms(new)], strict=True))
-        return np.fromiter(map(known.__getitem__, spellings), np.int64, len(spellings))
+        codes = np.fromiter(map(self._remembered.get, spellings, repeat(0)), np.int64, len(spellings))
+        if new := [spellings[index] for index in np.flatnonzero(codes == 0).tolist()]:
+            rows = np.array([self.rows.get(term, UNKNOWN) for term in self._known_terms(new)])
+            codes[codes == 0] = described = rows << 8 | self._shapes(as_series(new))
+            self._remembered.update(zip(new, described.tolist(), strict=True))
+        return codes
+
+    def _shapes(self, spellings: pl.Series) -> Integers:
+        flags = {
+            _CONTENT: spellings.str.contains(r"^[\p{L}\p{N}]").to_numpy() & ~self._is_stop_word(spellings),
+            _CAPITAL: spellings.str.contains(r"^\p{Lu}").to_numpy(),
+            _SYMBOL: spellings.str.contains(r"^([\d.,:]+|[A-Za-z]\.?)$").to_numpy(),
+        }
+        return _SEEN + np.sum([np.where(holds, flag, 0) for flag, holds in flags.items()], axis=0)
 
     def _terms(self, spellings: list[str]) -> list[str]:
         return list(map(self._stem, _folded(spellings).to_list()))
@@ -153,7 +173,7 @@ class Vocabulary:
         return [term if term in self.rows else form for term, form in zip(terms, forms, strict=True)]
 
     def _is_stop_word(self, spellings: Texts) -> NDArray[np.bool_]:
-        return _folded(spellings).is_in(list(self._stop_words)).to_numpy()
+        return _folded(spellings).is_in(self._stop_words).to_numpy()
 
 
 def _folded(spellings: Texts) -> pl.Series:
@@ -183,7 +203,7 @@ def _joined(found: Found, texts: list[str], first: Integers, last: Integers, row
     written = as_series([texts[text][start:end] for text, start, end in places])
     spellings, spelling = numbered(written.str.replace_all(r"\s+", " "))
     tokens.spelling[first], tokens.end[first] = len(tokens.spellings) + spelling, tokens.end[last]
-    found.term[first] = rows
+    found.term[first], found.shape[first] = rows, found.shape[first] & (_CONTENT | _CAPITAL)
     return replace(found, tokens=replace(tokens, spellings=tokens.spellings + spellings.to_list()))
 
 

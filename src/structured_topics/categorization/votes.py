@@ -30,7 +30,6 @@ CAPITAL_WEIGHT = 0.5  # Names tell who and where more than what.
 SYMBOL_WEIGHT = 0.02  # Of numbers and single letters
 
 # These make a score close to the chance that its topic is the right one.
-SHARPNESS = 4
 LEAST_LENGTH = 0.1  # So that a text of only everyday words, which weigh little, is weak evidence
 DOUBT = 0.2  # The evidence that "none of the topics" has in every text
 LEAST_EVIDENCE = 0.15
@@ -101,10 +100,8 @@ class VoteIndex:
         return Scored(scores, hits, reasons)
 
     def _weights(self, found: Found) -> NDArray:
-        spellings = pl.Series(found.tokens.spellings, dtype=pl.String)
-        is_symbol = spellings.str.contains(r"^([\d.,:]+|[A-Za-z]\.?)$").to_numpy()[found.tokens.spelling]
         weight = self._salience[found.term] * np.where(found.capitalised, CAPITAL_WEIGHT, 1)
-        return np.where(is_symbol, SYMBOL_WEIGHT, weight)
+        return np.where(found.is_symbol, SYMBOL_WEIGHT, weight)
 
     def _hits(self, found: Found, resembles: NDArray[np.bool_]) -> Hits:
         rows = np.where(resembles, found.term, self._english_count + found.term)
@@ -134,8 +131,8 @@ class VoteIndex:
 
 
 def _chances(evidence: Scores) -> Scores:
-    """Each topic's share of the sharpened evidence. A text with too little for any gets none."""
+    """Each topic's share of the fourth powers of the evidence. A text with too little for any gets none."""
     evidence[evidence.max(axis=1, initial=0) < LEAST_EVIDENCE] = 0
-    odds = evidence**SHARPNESS
-    odds /= odds.sum(axis=1, keepdims=True) + DOUBT**SHARPNESS
+    odds = np.square(np.square(evidence, out=evidence), out=evidence)
+    odds /= odds.sum(axis=1, keepdims=True) + DOUBT**4
     return odds

@@ -63,8 +63,10 @@ def foreign_stop_words() -> pl.Series:
 
 def _commonest_stop_words(words: Tokens, group: Integers) -> pl.DataFrame:
     """`token, language` for the stop words of the language that has the most of them in each group."""
-    spellings = pl.select(word=folded(pl.lit(as_series(words.spellings)))).with_row_index("spelling")
-    tokens = pl.DataFrame({"spelling": words.spelling.astype(np.uint32), "group": group})
+    used, spelling = np.unique(words.spelling, return_inverse=True)
+    written = as_series([words.spellings[index] for index in used.tolist()])
+    spellings = pl.select(word=folded(pl.lit(written))).with_row_index("spelling")
+    tokens = pl.DataFrame({"spelling": spelling.astype(np.uint32), "group": group})
     found = tokens.with_columns(token=pl.int_range(pl.len()), length=pl.len().over("group")).join(
         spellings.join(_stop_word_table(), on="word").drop("word"), on="spelling"
     )
