@@ -24,6 +24,8 @@ LABELLED = DATA / "categorization"
 WHOLE_MODEL = DATA / "published-models" / "CWddt-wiki-n200-380k-v3-closure-f0-e0_0.csv.xz"
 WHOLE = "CW wiki-n200 f0"
 SHORT_TEXT = "Marcus is cooking chicken with rice"
+# The default's constants were chosen on the first, third, fifth… text of each class.
+UNSEEN = pl.int_range(pl.len()) % 2 == 1
 TINY, GIANT = 20, 3000
 PROGRAM = (sys.executable, "-m", "structured_topics")
 
@@ -36,10 +38,9 @@ def run(quick: bool) -> Iterator[Result]:
     labelled = read_labelled(LABELLED / "texts.tsv", LABELLED / "classes.tsv", chosen["topic"].unique())
     found = outcomes(chosen, labelled)
     yield from quality(found, "11 topics, all texts")
-    # The default's constants were chosen on the first, third, fifth… text of each class.
-    unseen = found.filter(pl.int_range(pl.len()).over("method", "class") % 2 == 1)
-    yield from quality(unseen, "11 topics, unseen half")
+    yield from quality(found.filter(UNSEEN.over("method", "class")), "11 topics, unseen half")
     yield from crowding(whole, outcomes(whole, labelled, ["default"] if quick else list(METHODS)))
+    yield from calibration(whole, labelled.filter(UNSEEN.over("class")))
     yield from speed(whole, paragraphs(2_000 if quick else 20_000))
     if not quick:
         yield whole_command()
@@ -53,6 +54,7 @@ def quality(found: pl.DataFrame, name: str) -> Iterator[Result]:
 def crowding(members: pl.DataFrame, found: pl.DataFrame) -> Iterator[Result]:
     sizes = members.group_by(first_topic="topic").len()
     yield from quality(found, f"all {sizes.height} topics of {WHOLE}")
+    yield from quality(found.filter(UNSEEN.over("method", "class")), f"all topics of {WHOLE}, unseen half")
     winners = found.join(sizes, on="first_topic", how="left", maintain_order="left")
     for kind, among in {
         f"under {TINY}": pl.col("len") < TINY,
@@ -62,6 +64,15 @@ def crowding(members: pl.DataFrame, found: pl.DataFrame) -> Iterator[Result]:
         note = f"{sizes.select(share).item():.1%} of the topics"
         for method, won in winners.group_by("method", maintain_order=True).agg(share).rows():
             yield Result(f"first topic has {kind} senses, {method}", WHOLE, 100 * won, "%", note=note)
+
+
+def calibration(members: pl.DataFrame, labelled: pl.DataFrame) -> Iterator[Result]:
+    first = Categorizer(members, members).rank(labelled["text"], top=1, reasons=True)
+    judged = first.select(pl.col("score").fill_null(0), right=first["topic"].eq_missing(labelled["topic"]))
+    bands = judged.group_by(band=(pl.col("score") * 4).floor() / 4).agg(pl.mean("score", "right"), pl.len())
+    for band, score, right, count in bands.sort("band").rows():
+        step, note = f"first topic right at a score from {band}", f"{count} texts, mean score {score:.2f}"
+        yield Result(step, f"{WHOLE}, unseen half", 100 * right, "%", note=note)
 
 
 def paragraphs(count: int) -> list[str]:

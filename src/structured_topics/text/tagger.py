@@ -80,6 +80,11 @@ def tag(texts: Texts) -> pl.DataFrame:
     )
 
 
+def coarse_tag(penn: str) -> str:
+    """The one of `TAGS` that a tag of the Penn Treebank belongs to."""
+    return next((tag for prefix, tag in _PENN_PREFIXES.items() if penn.startswith(prefix)), "UH")
+
+
 def _has(traits: Codes, trait: Trait) -> Mask:
     return traits & trait.value != 0
 
@@ -215,8 +220,7 @@ def _common_tag(word: str) -> str:
     if word[0].isdigit():
         return "CD"
     if penn := lexicon().get(word):
-        tag = next((tag for prefix, tag in _PENN_PREFIXES.items() if penn.startswith(prefix)), "UH")
-        return "NN" if tag == "NP" else tag
+        return coarse_tag(penn).replace("NP", "NN")
     if word.endswith("s") and lexicon().get(word[:-1]) == "VB":
         return "VB"
     if "-" in word and not word.endswith("s"):
