@@ -32,9 +32,15 @@ def run(quick: bool) -> Iterator[Result]:
         found = {sentences["word"][0]: agreement(disambiguator, sentences) for sentences in by_word}
         words = list(found)
         # The constants were chosen on the first, third, fifth… word.
-        for part, chosen in {"all words": words, "tuning words": words[::2], "unseen words": words[1::2]}.items():
+        for part, chosen in {
+            "all words": words,
+            "tuning words": words[::2],
+            "unseen words": words[1::2],
+        }.items():
             note = "" if chosen is words else ", ".join(f"{word} {found[word]:.2f}" for word in chosen)
-            yield Result(name, f"{THESAURUS}, {part}", np.mean([found[word] for word in chosen]), "", note=note)
+            yield Result(
+                name, f"{THESAURUS}, {part}", np.mean([found[word] for word in chosen]), "", note=note
+            )
 
     texts = paragraphs(2_000 if quick else 20_000)
     length = sum(len(text.split()) for text in texts)

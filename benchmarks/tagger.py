@@ -24,7 +24,10 @@ def run(quick: bool) -> Iterator[Result]:
         peer = PerceptronTagger()
         # The rules were written with the errors in the other half of MASC's files at hand.
         unseen = sorted(name for name in masc_tagged.fileids() if name.startswith("written/"))[1::2]
-        corpora = {"Penn Treebank sample": treebank.tagged_sents(), "MASC, half": masc_tagged.tagged_sents(unseen)}
+        corpora = {
+            "Penn Treebank sample": treebank.tagged_sents(),
+            "MASC, half": masc_tagged.tagged_sents(unseen),
+        }
     except LookupError:
         print(f"Skipped: NLTK's data is missing.\n{__doc__}", file=sys.stderr)
         return
@@ -52,7 +55,9 @@ def our_tags(sentences: Sentences) -> list[str]:
     return found["pos"].gather(np.searchsorted(text << 32 | start, ends) - 1).to_list()
 
 
-def figures(tagger: Callable[[Sentences], list[str]], sentences: Sentences, gold: list[str]) -> dict[str, float]:
+def figures(
+    tagger: Callable[[Sentences], list[str]], sentences: Sentences, gold: list[str]
+) -> dict[str, float]:
     """Of the tokens that have letters, apart from "n't", which is no token of ours."""
     start = time.process_time()
     found = tagger(sentences)

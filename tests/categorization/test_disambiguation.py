@@ -1,8 +1,12 @@
+import json
+import re
+
 import numpy as np
 import polars as pl
 import pytest
 from scipy.sparse import csr_array
 
+import structured_topics as st
 from structured_topics.categorization import Disambiguator, disambiguation
 from structured_topics.errors import InputError
 
@@ -110,3 +114,34 @@ def test_a_words_senses_are_listed_with_their_neighbours(graph):
 def test_a_word_that_the_model_lacks_is_refused(model, word):
     with pytest.raises(InputError, match="the model has no word"):
         model.disambiguate(["a lake"], word)
+
+
+def test_a_model_gives_a_frame(tiny_model):
+    found = st.load(tiny_model).disambiguate(
+        ["He caught a huge bass in the lake", "A bass plays jazz"], word="bass"
+    )
+    assert list(found) == ["text", "start", "end", "word", "pos", "sense", "topic", "score"]
+    assert found["sense"].tolist() == [1, 0]
+
+
+def test_the_command_answers_a_text_or_a_table(tiny_model, command, tmp_path):
+    [line] = command("disambiguate", tiny_model, "He caught a huge bass in the lake").splitlines()
+    assert re.fullmatch(r"17-21 [01]\.\d{3} bass#NN#1 \| topic 1: .+", line)
+    (tmp_path / "a.csv").write_text("id,text\nx,A bass and a cello\ny,\n")
+    first, empty = json.loads(
+        command("disambiguate", tiny_model, tmp_path / "a.csv", "--word", "bass", "--json")
+    )
+    assert [(found["start"], found["word"], found["sense"]) for found in first["senses"]] == [(2, "bass", 0)]
+    assert empty == {"line": 3, "id": "y", "senses": []}
+    assert command("disambiguate", tiny_model, tmp_path / "a.csv").endswith(
+        "line 3, id y\n  No known word.\n"
+    )
+
+
+def test_the_command_lists_senses(tiny_model, command):
+    listed = json.loads(command("senses", tiny_model, "Bass", "--json"))
+    assert [(sense["topic"], "trout" in sense["neighbours"]) for sense in listed] == [(0, False), (1, True)]
+    heading, neighbours, *_ = command("senses", tiny_model, "bass", "--words", 2).splitlines()
+    assert heading.startswith("bass#NN#0 | topic 0: ") and neighbours == "    " + ", ".join(
+        listed[0]["neighbours"][:2]
+    )

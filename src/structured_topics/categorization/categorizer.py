@@ -106,7 +106,9 @@ class Categorizer:
 
     def _table(self, words: bool, reasons: bool, first: int, found: Ranking) -> pl.DataFrame:
         topic = self._topics[found.column]
-        frame = pl.DataFrame({"text": first + found.text, "rank": found.place + 1, "topic": topic, "score": found.score})
+        frame = pl.DataFrame(
+            {"text": first + found.text, "rank": found.place + 1, "topic": topic, "score": found.score}
+        )
         frame = frame.hstack(as_columns(found)) if words else frame
         return _with_reasons(frame, first, found) if reasons else frame
 

@@ -232,7 +232,7 @@ class Disambiguator:
 
 
 def _word_classes(tags: pl.Series) -> Integers:
-    """One number for the nouns of any tag set, one for the verbs and one for the adjectives; 0 for the rest."""
+    """A number for the nouns of any tag set, one for the verbs and one for the adjectives; else 0."""
     distinct, index = numbered(tags)
     starts = distinct.str.extract(f"^({'|'.join(_CLASSES)})")
     return starts.replace_strict(_CLASSES, default=0).to_numpy()[index]
