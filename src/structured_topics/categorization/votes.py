@@ -57,7 +57,7 @@ class VoteIndex:
 
         # Arrays with an item a term have one more at their end, which is that of `UNKNOWN`.
         listed = pl.Series([*vocabulary.rows, ""])
-        share = np.pad(shares, (0, len(listed) - len(shares)))
+        share: NDArray[np.floating] = np.pad(shares, (0, len(listed) - len(shares)))
         self._salience = HALF_WEIGHT_SHARE / (HALF_WEIGHT_SHARE + share)
         self._is_member = np.append(np.diff(held.indptr) > 0, False)
         # "der" and "mit" have English vectors, and "sea" is a Spanish stop word: such words tell nothing.
