@@ -50,7 +50,7 @@ def run(quick: bool) -> Iterator[Result]:
 
 
 def agreement(disambiguator: Disambiguator, sentences: pl.DataFrame) -> float:
-    """The AMI for one word. Occurrences that get no sense of it, as inside a phrase, are one more group."""
+    """The AMI for one word. Occurrences that get no sense are one more group."""
     before = pl.col("context").str.split(" ").list.head("token")
     start = before.list.join("").str.len_chars() + before.list.len()
     targets = sentences.select(gold="sense", text=pl.int_range(pl.len()), start=start.cast(pl.Int64))

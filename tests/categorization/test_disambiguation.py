@@ -73,8 +73,10 @@ def test_case_number_class_and_phrases_count(model, text, expected):
     assert senses(model, text) == expected
 
 
-def test_a_word_that_is_asked_for_is_answered_whatever_its_class(model):
+def test_a_word_that_is_asked_for_is_answered_wherever_it_stands(model):
     assert senses(model, "They bear a trout", "Bears") == ["bear#0"]
+    assert senses(model, "They fish for sea bass", "bass") == ["bass#0"]
+    assert senses(model, "They fish for sea bass and bass", "sea-bass") == ["sea bass#0"]
 
 
 def test_two_senses_with_the_same_neighbours_are_one():

@@ -1,11 +1,9 @@
-"""Which of its senses a word has in a text.
+"""Which of its senses a word has in a text: the one whose profile is nearest to the words around it.
 
-A sense's profile is the mean subject vector of its neighbours, and the sense whose profile is nearest to the
-surrounding words wins. Nothing is learnt from the texts, so a text's answer does not depend on the others.
+Nothing is learnt from the texts, so a text's answer does not depend on the others.
 """
 
 from collections.abc import Iterable
-from functools import cached_property
 
 import numpy as np
 import polars as pl
@@ -13,24 +11,20 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from structured_topics.categorization.categorizer import listed_texts
-from structured_topics.categorization.index import map_batches, tally
-from structured_topics.categorization.vocabulary import UNKNOWN, Found, Vocabulary, ranges
+from structured_topics.categorization.index import map_batches
+from structured_topics.categorization.profiles import Profiles
+from structured_topics.categorization.vocabulary import Found, ranges, split
 from structured_topics.errors import InputError, excerpt
-from structured_topics.text.tagger import tag
-from structured_topics.text.tokens import Integers, as_series, numbered
-from structured_topics.text.vectors import Matrix, subject_vectors, unit
+from structured_topics.text.tagger import TAGS, tag_tokens
+from structured_topics.text.tokens import Integers, Tokens, as_series, numbered
+from structured_topics.text.vectors import Matrix
 
-WINDOW = 12  # Content words on each side
-DECAY = 0.5  # A word counts distance^−DECAY.
-HALF_WEIGHT_SHARE = 3e-4  # A word that is this much of running text counts half.
 PRIOR = 1.0  # The weight of the logarithm of a sense's degree, beside its fit in standard deviations
 SAME_SENSE = 0.75  # Contexts cannot tell two senses apart whose profiles have a higher cosine.
 TEMPERATURE = 1.5
 
 _CHARACTERS_AT_ONCE = 1 << 20
-_RANDOM_DIRECTIONS = 1 << 13
-_RANDOM_LENGTH = 0.3
-_ORDINARY_TERMS = 10_000
+_PAIRS_AT_ONCE = 512
 _CLASSES = {"N": 1, "PROPN": 1, "V": 2, "J": 3, "ADJ": 3}  # By how a tag starts
 
 
@@ -45,36 +39,7 @@ class Disambiguator:
         self, senses: pl.DataFrame, adjacency: csr_array | None, language: str | None = "en"
     ) -> None:
         self._senses = senses.select("word", "pos", "sense", "topic")
-        self._adjacency, self._is_english = adjacency, language == "en"
-        self._vocabulary = Vocabulary(language)
-        embedded = subject_vectors()
-        self._embedded_count = len(
-            self._vocabulary.add_terms(list(embedded.rows) if self._is_english else [])
-        )
-        self._term = self._vocabulary.add_entries(senses["word"])
-        self._by_term = np.argsort(self._term, kind="stable")
-        self._counts = np.bincount(
-            self._term, minlength=len(self._vocabulary) + 1
-        )  # The last is `UNKNOWN`'s.
-        self._firsts = np.cumsum(self._counts) - self._counts
-
-        # A word with no vector gets a random direction, by which senses that share neighbours are alike.
-        random = np.random.default_rng(0).standard_normal((_RANDOM_DIRECTIONS, embedded.vectors.shape[1]))
-        self._vectors = np.vstack([embedded.vectors[: self._embedded_count], _RANDOM_LENGTH * unit(random)])
-        shares = np.pad(
-            embedded.shares[: self._embedded_count], (0, len(self._counts) - self._embedded_count)
-        )
-        self._weight = (HALF_WEIGHT_SHARE / (HALF_WEIGHT_SHARE + shares)).astype(np.float32)
-        ordinary = self._vectors[:_ORDINARY_TERMS]
-        usage = (shares * self._weight)[:_ORDINARY_TERMS] if self._is_english else np.ones(len(ordinary))
-        self._covariance = (unit(ordinary).T * (usage / usage.sum()).astype(np.float32)) @ unit(ordinary)
-
-        topic = senses["topic"].to_numpy().astype(np.int64)
-        self._topic = np.unique(topic, return_inverse=True)[1]
-        degree = (
-            np.bincount(self._topic)[self._topic] if adjacency is None else adjacency @ np.ones(senses.height)
-        )
-        self._degree = np.clip(degree, 1e-30, None)
+        self._profiles, self._is_english = Profiles(senses, adjacency, language), language == "en"
         word, pos = senses["word"].cast(pl.String), senses["pos"].cast(pl.String)
         self._capitalised = word.str.contains(r"^\p{Lu}").to_numpy()
         self._plural = word.str.ends_with("s").to_numpy()
@@ -92,36 +57,33 @@ class Disambiguator:
 
     def inventory(self, word: str, neighbours: int = 10) -> pl.DataFrame:
         """`word, pos, sense, topic, neighbours` for the senses of a word, in any case and number."""
-        _, senses = self._senses_of(np.array([self._row_of(word)]))
+        _, senses = self._profiles.senses_of(np.array([self._row_of(word)]))
         words = self._senses["word"].cast(pl.String)
         lists = [
-            words.gather(self._nearest(sense)).unique(maintain_order=True)[:neighbours] for sense in senses
+            words.gather(self._profiles.neighbours(sense)).unique(maintain_order=True)[:neighbours]
+            for sense in senses
         ]
         return self._senses[senses].with_columns(neighbours=pl.Series(lists, dtype=pl.List(pl.String)))
 
-    def _nearest(self, sense: int) -> Integers:
-        if self._adjacency is None:
-            return np.flatnonzero((self._topic == self._topic[sense]) & (self._term != self._term[sense]))
-        edges = self._adjacency[[sense]]
-        return edges.indices[np.argsort(-edges.data, kind="stable")]
-
     def _row_of(self, word: str) -> int:
-        if not self._counts[term := self._vocabulary.row_of(word)]:
+        if not self._profiles.sense_counts[term := self._profiles.vocabulary.row_of(word)]:
             raise InputError(f"the model has no word {excerpt(word)}")
         return term
 
     def _batch(self, texts: list[str], wanted: int | None) -> pl.DataFrame:
-        found = self._vocabulary.find(texts)
-        places = np.flatnonzero(self._counts[found.term] > 0 if wanted is None else found.term == wanted)
+        tokens = split(texts)
+        found = self._profiles.vocabulary.find(texts, tokens, only_phrase=wanted)
+        is_asked = self._profiles.sense_counts[found.term] > 0 if wanted is None else found.term == wanted
+        places = np.flatnonzero(is_asked)
         # From here on, arrays have an item for each candidate: a place in `found` with one of its senses.
-        index, sense = self._senses_of(found.term[places])
-        place, sense = self._eligible(texts, found, places[index], sense, strict=wanted is None)
+        index, sense = self._profiles.senses_of(found.term[places])
+        place, sense = self._eligible(tokens, found, places[index], sense, strict=wanted is None)
         fit, meaning = np.zeros(len(place)), sense.copy()
         if len(rivals := np.flatnonzero(np.bincount(place)[place] > 1)):
             fit[rivals], meaning[rivals] = self._fits(found, place[rivals], sense[rivals])
 
         candidates = pl.DataFrame(
-            {"place": place, "meaning": meaning, "fit": fit + PRIOR * np.log(self._degree[sense])}
+            {"place": place, "meaning": meaning, "fit": fit + PRIOR * np.log(self._profiles.degree[sense])}
         )
         odds = ((pl.col("fit") - pl.max("fit")) / TEMPERATURE).exp()
         winner = pl.col("meaning").get(pl.col("fit").arg_max())
@@ -132,31 +94,33 @@ class Disambiguator:
         spans = pl.DataFrame({"text": words.text, "start": words.start, "end": words.end})
         return spans.hstack(self._senses[chosen["meaning"]]).with_columns(chosen["score"].cast(pl.Float32))
 
-    def _senses_of(self, terms: Integers) -> tuple[Integers, Integers]:
-        """All senses of the terms, and for each the index of its term."""
-        counts = self._counts[terms]
-        return np.repeat(np.arange(len(terms)), counts), self._by_term[ranges(self._firsts[terms], counts)]
-
     def _eligible(
-        self, texts: list[str], found: Found, place: Integers, sense: Integers, strict: bool
+        self, tokens: Tokens, found: Found, place: Integers, sense: Integers, strict: bool
     ) -> tuple[Integers, Integers]:
         """The candidates that agree best with their word's number, class and case."""
         if not self._is_english:
             return place, sense
-        words, tagged = found.tokens[place], tag(texts)
-        text, start = tagged["text", "start"].to_numpy().T
-        last = np.searchsorted(text << 32 | start, words.text << 32 | words.end) - 1
-        is_name = ((tagged["pos"] == "NP") & ~tagged["sentence"].is_first_distinct()).to_numpy()[last]
-        has_capitals = as_series(texts).str.contains(r"\p{Lu}").to_numpy()[words.text]
-        capitalised = found.capitalised[place]
+        words, capitalised, spellings = (
+            found.tokens[place],
+            found.capitalised[place],
+            as_series(tokens.spellings),
+        )
+        tags, opens = tag_tokens(tokens)
+        first, last = (
+            np.searchsorted(tokens.text << 32 | tokens.start, words.text << 32 | offset, "right") - 1
+            for offset in (words.start, words.end - 1)
+        )
+        capitals = np.bincount(tokens.text, spellings.str.contains(r"\p{Lu}").to_numpy()[tokens.spelling])
         # A capital that opens a sentence tells nothing, and nor does the lack of one in a text that has none.
-        cased = has_capitals & (~capitalised | is_name)
-        wrong_case = cased & (capitalised != self._capitalised[sense])
-        spellings = as_series(words.spellings)
-        wrong_number = self._plural[sense] & ~spellings.str.contains(r"[sS]\.?$").to_numpy()[words.spelling]
-        is_phrase = spellings.str.contains(r"\W\w").to_numpy()[words.spelling]
+        is_name = (tags[last] == TAGS.index("NP")) & ~opens[last]
+        wrong_case = (
+            (capitals[words.text] > 0) & (~capitalised | is_name) & (capitalised != self._capitalised[sense])
+        )
+        wrong_number = (
+            self._plural[sense] & ~spellings.str.contains(r"[sS]\.?$").to_numpy()[tokens.spelling[last]]
+        )
         wanted = self._class[sense]
-        wrong_class = (wanted > 0) & (wanted != _word_classes(tagged["pos"])[last]) & ~is_phrase
+        wrong_class = (wanted > 0) & (wanted != _word_classes(pl.Series(TAGS))[tags[last]]) & (first == last)
 
         faults = np.sum([wrong_case, wrong_number, wrong_class], axis=0)
         fewest = np.full(len(found.term), 3)
@@ -170,65 +134,19 @@ class Disambiguator:
         """How well each candidate fits its context, and the sense that answers for it."""
         places, context = np.unique(place, return_inverse=True)
         senses, profile = np.unique(sense, return_inverse=True)
-        profiles = self._profiles(senses)
+        profiles = self._profiles.of_senses(senses)
         # A vague sense is near to all text, so a fit is measured against its spread in ordinary text.
-        spread = np.sqrt(np.einsum("ij,ij->i", profiles @ self._covariance, profiles)).clip(min=1e-9)
-        fit = (
-            np.einsum("ij,ij->i", self._contexts(found, places)[context], profiles[profile]) / spread[profile]
-        )
-        return fit, _main_senses(context, sense, self._degree[sense], profile, profiles)
+        spread, contexts = self._profiles.spread(profiles), self._profiles.of_contexts(found, places)
+        fit = _products(contexts, context, profiles, profile) / spread[profile]
+        return fit, _main_senses(context, sense, self._profiles.degree[sense], profile, profiles)
 
-    def _contexts(self, found: Found, places: Integers) -> Matrix:
-        """For each place, the weighted sum of the vectors around it. Its weights have the length 1."""
-        offsets = np.delete(np.arange(-WINDOW, WINDOW + 1), WINDOW)
-        around = places[:, None] + offsets + WINDOW
-        term, text = (
-            np.pad(array, WINDOW, constant_values=UNKNOWN) for array in (found.term, found.tokens.text)
-        )
-        terms = term[around]
-        tells = (
-            (text[around] == text[places + WINDOW, None])
-            & (terms != found.term[places, None])
-            & (terms != UNKNOWN)
-        )
-        weights = np.where(tells, self._weight[terms] * np.abs(offsets, dtype=np.float32) ** -DECAY, 0)
-        used = np.flatnonzero(np.bincount(terms[tells]))
-        rows, columns = np.nonzero(tells)[0], np.searchsorted(used, terms[tells])
-        return tally(rows, columns, unit(weights)[tells], (len(places), len(used))) @ self._word_vectors(used)
 
-    def _word_vectors(self, terms: Integers) -> Matrix:
-        """A word without an embedded vector is described by its senses."""
-        vectors = self._vectors[self._direction(terms)]
-        lacking = np.flatnonzero(terms >= self._embedded_count)
-        index, senses = self._senses_of(terms[lacking])
-        owners = tally(index, np.arange(len(senses)), np.ones(len(senses)), (len(lacking), len(senses)))
-        vectors[lacking] += unit(owners @ self._profiles(senses))
-        return vectors
-
-    def _profiles(self, senses: Integers) -> Matrix:
-        if self._adjacency is None:
-            return self._topic_profiles[self._topic[senses]]
-        edges = self._adjacency[senses].tocoo()
-        # A word's other senses may be its neighbours, and its own vector would tell none from the rest.
-        weights = np.where(self._term[edges.col] == self._term[senses][edges.row], 0, edges.data)
-        return self._mean_vectors(
-            edges.row, edges.col, weights / self._degree[senses][edges.row], len(senses)
-        )
-
-    @cached_property
-    def _topic_profiles(self) -> Matrix:
-        every = np.arange(len(self._topic))
-        return self._mean_vectors(self._topic, every, 1 / self._counts[self._term], self._topic.max() + 1)
-
-    def _mean_vectors(self, rows: Integers, senses: Integers, weights: NDArray, count: int) -> Matrix:
-        columns = self._direction(self._term[senses])
-        return unit(tally(rows, columns, weights, (count, len(self._vectors))) @ self._vectors)
-
-    def _direction(self, terms: Integers) -> Integers:
-        """Each term's row of `_vectors`."""
-        return np.where(
-            terms < self._embedded_count, terms, self._embedded_count + terms % _RANDOM_DIRECTIONS
-        )
+def _products(left: Matrix, left_rows: Integers, right: Matrix, right_rows: Integers) -> Matrix:
+    """The dot products of pairs of rows, so few at once that their copies stay in the processor's cache."""
+    parts = (slice(first, first + _PAIRS_AT_ONCE) for first in range(0, len(left_rows) + 1, _PAIRS_AT_ONCE))
+    return np.concatenate(
+        [np.einsum("ij,ij->i", left[left_rows[part]], right[right_rows[part]]) for part in parts]
+    )
 
 
 def _word_classes(tags: pl.Series) -> Integers:
@@ -251,7 +169,7 @@ def _main_senses(
     stronger = strength[other] > strength[one]
     one, other = one[stronger], other[stronger]
     pairs, pair = np.unique(profile[one] << 32 | profile[other], return_inverse=True)
-    cosine = np.einsum("ij,ij->i", profiles[pairs >> 32], profiles[pairs & 0xFFFFFFFF])[pair]
+    cosine = _products(profiles, pairs >> 32, profiles, pairs & 0xFFFFFFFF)[pair]
     alike = np.flatnonzero(cosine > SAME_SENSE)
     nearest_last = alike[np.argsort(cosine[alike], kind="stable")]
     main = np.arange(len(context))

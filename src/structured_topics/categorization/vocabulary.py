@@ -103,19 +103,25 @@ class Vocabulary:
         terms = self._known_terms(tokens.spellings)
         return self.rows.get(" ".join(terms[spelling] for spelling in tokens.spelling), UNKNOWN)
 
-    def find(self, texts: list[str]) -> Found:
-        """Of phrases that overlap, the first is taken, and the longest that starts there."""
-        tokens = split(texts)
+    def find(self, texts: list[str], tokens: Tokens | None = None, only_phrase: int | None = None) -> Found:
+        """Of phrases that overlap, the first is taken, and the longest that starts there.
+
+        `tokens` are `split(texts)`, where the caller has them already. With the row of
+        `only_phrase`, all other phrases are left as words.
+        """
+        tokens = split(texts) if tokens is None else tokens
         codes = self._look_up(tokens.spellings)
         shape = (codes & 0xFF).astype(np.uint8)[tokens.spelling]
         found, kept = Found(tokens, (codes >> 8)[tokens.spelling], shape), shape & _CONTENT > 0
         if self._phrases:
-            first, last, rows = self._find_phrases(found, kept)
+            first, last, rows = self._find_phrases(found, kept, only_phrase)
             kept[ranges(first, last - first + 1)], kept[first] = False, True
             found = _joined(found, texts, first, last, rows)
         return found[np.flatnonzero(kept)]
 
-    def _find_phrases(self, found: Found, is_word: NDArray[np.bool_]) -> tuple[Integers, Integers, Integers]:
+    def _find_phrases(
+        self, found: Found, is_word: NDArray[np.bool_], only: int | None
+    ) -> tuple[Integers, Integers, Integers]:
         """The first and last token of each phrase, and its row."""
         branches, longer, opens, is_phrase = self._tree
         term, text = np.append(found.term, UNKNOWN), np.append(found.tokens.text, -1)
@@ -129,7 +135,9 @@ class Vocabulary:
             goes_on = (branches[place] == wanted) & (text[last] == text[first])
             first, last, row = first[goes_on], last[goes_on], longer[place[goes_on]]
             # "The Times" is not meant by "the time".
-            whole = is_phrase[row] & (is_word[first] | found.capitalised[last])
+            whole = (is_phrase[row] if only is None else row == only) & (
+                is_word[first] | found.capitalised[last]
+            )
             last_of[first[whole]], row_of[first[whole]] = last[whole], row[whole]
         first = np.flatnonzero(last_of)
         first = first[_apart(first, last_of[first])]
@@ -201,10 +209,12 @@ def _joined(found: Found, texts: list[str], first: Integers, last: Integers, row
         strict=True,
     )
     written = as_series([texts[text][start:end] for text, start, end in places])
-    spellings, spelling = numbered(written.str.replace_all(r"\s+", " "))
-    tokens.spelling[first], tokens.end[first] = len(tokens.spellings) + spelling, tokens.end[last]
+    phrases, phrase = numbered(written.str.replace_all(r"\s+", " "))
+    spelling, end = tokens.spelling.copy(), tokens.end.copy()
+    spelling[first], end[first] = len(tokens.spellings) + phrase, tokens.end[last]
     found.term[first], found.shape[first] = rows, found.shape[first] & (_CONTENT | _CAPITAL)
-    return replace(found, tokens=replace(tokens, spellings=tokens.spellings + spellings.to_list()))
+    spellings = tokens.spellings + phrases.to_list()
+    return replace(found, tokens=replace(tokens, spellings=spellings, spelling=spelling, end=end))
 
 
 def ranges(start: Integers, sizes: Integers) -> Integers:

@@ -62,11 +62,7 @@ def tag(texts: Texts) -> pl.DataFrame:
     texts, and a call has a fixed cost of a few milliseconds, so pass many at once.
     """
     tokens = tokenize(texts)
-    described = np.array([_describe(spelling) for spelling in tokens.spellings], np.int16).reshape(-1, 3)
-    as_written, as_common, traits = (column[tokens.spelling] for column in described.T)
-    opens = _opens_sentence(tokens, traits)
-    tags = np.where(_capital_is_idle(as_common, traits, opens), as_common, as_written)
-    tags = _correct_by_context(tags, traits, opens)
+    tags, opens = tag_tokens(tokens)
     return pl.DataFrame(
         {
             "text": tokens.text,
@@ -80,6 +76,16 @@ def tag(texts: Texts) -> pl.DataFrame:
     )
 
 
+def tag_tokens(tokens: Tokens) -> tuple[Codes, Mask]:
+    """For each token, the index of its tag in `TAGS`, and whether it opens a sentence."""
+    described = np.array([_describe(spelling) for spelling in tokens.spellings], np.int16).reshape(-1, 3)
+    as_written, as_common, traits = (column[tokens.spelling] for column in described.T)
+    opens = _opens_sentence(tokens, traits)
+    tags = np.where(_capital_is_idle(as_common, traits, opens), as_common, as_written)
+    return _correct_by_context(tags, traits, opens), opens
+
+
+@cache
 def coarse_tag(penn: str) -> str:
     """The one of `TAGS` that a tag of the Penn Treebank belongs to."""
     return next((tag for prefix, tag in _PENN_PREFIXES.items() if penn.startswith(prefix)), "UH")
@@ -191,22 +197,22 @@ def _describe(spelling: str) -> tuple[int, int, int]:
     listed_name = lexicon().get(spelling, "").startswith("NNP")
     acronym = spelling.isupper() and len(spelling) > 1
     name = capital and (tag in OPEN_CLASSES or listed_name or acronym)
-    traits = {
-        Trait.CAPITAL: capital,
-        Trait.COMMON: capital and "." not in word and spelling not in _names() and is_listed(word),
-        Trait.LISTED_NAME: listed_name,
-        Trait.STOP: word in ".!?¶",
-        Trait.QUOTE: word in "\"'“”‘():—",
-        Trait.DETERMINER: word in _DETERMINERS,
-        Trait.SUBJECT: word in _SUBJECTS or tag == "MD",
-        Trait.MAY_BE_NOUN: _may_be_noun(word, tag),
-        Trait.MAY_BE_VERB: tag == "NN" and _may_be_verb(word),
-        Trait.GUESSED: word not in lexicon(),
-        Trait.GERUND: word.endswith("ing") and lexicon().get(word, "VBG") == "VBG",
-        Trait.PLURAL: word.endswith("s") and not word.endswith("ss"),
-        Trait.AFTER_NOUN: word in _AFTER_NOUNS,
-    }
-    flags = sum(trait.value for trait, holds in traits.items() if holds)
+    traits = (
+        (Trait.CAPITAL, capital),
+        (Trait.COMMON, capital and "." not in word and spelling not in _names() and is_listed(word)),
+        (Trait.LISTED_NAME, listed_name),
+        (Trait.STOP, word in ".!?¶"),
+        (Trait.QUOTE, word in "\"'“”‘():—"),
+        (Trait.DETERMINER, word in _DETERMINERS),
+        (Trait.SUBJECT, word in _SUBJECTS or tag == "MD"),
+        (Trait.MAY_BE_NOUN, _may_be_noun(word, tag)),
+        (Trait.MAY_BE_VERB, tag == "NN" and _may_be_verb(word)),
+        (Trait.GUESSED, word not in lexicon()),
+        (Trait.GERUND, word.endswith("ing") and lexicon().get(word, "VBG") == "VBG"),
+        (Trait.PLURAL, word.endswith("s") and not word.endswith("ss")),
+        (Trait.AFTER_NOUN, word in _AFTER_NOUNS),
+    )
+    flags = sum([trait for trait, holds in traits if holds])
     return TAGS.index("NP" if name else tag), TAGS.index(tag), flags
 
 
