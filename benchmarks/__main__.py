@@ -11,7 +11,10 @@ from benchmarks.harness import OUTPUT, Result
 from benchmarks.plot import plot_time_against_size
 
 SPEED = ("reading", "clustering", "mcl", "measures", "cell", "grid", "build", "commands", "explorer")
-QUALITY = ("refined", "names", "coherence", "domains", "categorization", "wsi")
+QUALITY = (
+    *("tagger", "refined", "names", "coherence", "domains"),
+    *("documents", "categorization", "disambiguation", "wsi"),
+)
 
 
 def row(result: Result) -> str:

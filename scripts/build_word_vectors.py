@@ -19,7 +19,6 @@ from sklearn.utils.extmath import randomized_svd
 from structured_topics.text.documents import running_texts
 from structured_topics.text.tagger import tag
 from structured_topics.text.vectors import FILE, as_form, unit
-from structured_topics.thesaurus.build.corpus import BOUNDARY, encode
 
 FORMS = 25_000
 NEIGHBOURS = 10_000  # The commonest forms, by which all are described
@@ -31,11 +30,11 @@ STEPS_IN_UNIT = 40  # Components are rounded to about four bits, so that the fil
 
 def ranked_tokens(paths: list[Path]) -> tuple[pl.DataFrame, NDArray[np.int32]]:
     """The forms by falling count, and the corpus as their ranks."""
-    batches = map(tag, running_texts(paths))
-    corpus = encode(batch.with_columns(lemma=as_form(pl.col("token")), pos=pl.lit("")) for batch in batches)
-    forms = corpus.terms.with_row_index().sort(pl.col("index") != BOUNDARY, "count", "word", descending=True)
-    ranks = forms["index"].arg_sort().to_numpy().astype(np.int32)
-    return forms, ranks[corpus.tokens[corpus.tokens != BOUNDARY]]
+    words = pl.concat(tag(texts).select(word=as_form(pl.col("token"))) for texts in running_texts(paths))[
+        "word"
+    ]
+    forms = words.value_counts().sort("count", "word", descending=True)
+    return forms, words.cast(pl.Enum(forms["word"])).to_physical().cast(pl.Int32).to_numpy()
 
 
 @numba.njit
