@@ -4,12 +4,11 @@ import pytest
 import scipy.sparse
 
 from structured_topics import cluster
-from structured_topics.clustering import METHODS
 from structured_topics.clustering.sizes import limit_sizes
 from structured_topics.graph.csr import as_graph
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", ["chinese-whispers", "louvain", "mcl"])
 @pytest.mark.parametrize(("least", "most"), [(20, None), (None, 8), (10, 12), (7, 7), (None, 1)])
 def test_sizes_hold_and_only_senses_that_fit_nowhere_are_unassigned(cloud, method, least, most):
     labels = cluster(cloud, method, min_size=least, max_size=most)
