@@ -201,13 +201,13 @@ def test_a_model_of_another_language_matches_lemmas():
 def test_a_model_of_documents_gives_the_scores():
     senses = pl.DataFrame({"topic": [0, 1], "word": ["violin", "trout"]})
     model = Categorizer(senses, senses, transform=lambda _: csr_array([[0.25, 0.75], [0, 0], [1, 0]]))
-    texts = ["a violin", "zzxq", "a fiddle"]
+    texts = ["a violin", "zzxq", "asdf trout zzzz qwrt"]
     assert model.categorize(texts) == [
         [(1, 0.75, (), ()), (0, 0.25, ("violin",), ((2, 8),))],
         [],
-        [(0, 1, (), ())],
+        [],
     ]
-    assert model.rank(texts, words=True)["words"].to_list() == [[], ["violin"], []]
+    assert model.rank(texts, words=True)["words"].to_list() == [[], ["violin"]]
 
 
 @pytest.mark.parametrize("method", ["default", "nouns"])

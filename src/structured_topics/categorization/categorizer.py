@@ -13,7 +13,7 @@ from scipy.sparse import csr_array
 from structured_topics.categorization.index import Index, Members, Scored, T, map_batches
 from structured_topics.categorization.ranking import Ranking, as_columns, as_tuples, best_topics
 from structured_topics.categorization.tfidf import combined_index, noun_index, stem_index
-from structured_topics.categorization.votes import VoteIndex
+from structured_topics.categorization.votes import TOO_WEAK, VoteIndex
 from structured_topics.errors import InputError, excerpt
 from structured_topics.text.documents import as_documents
 
@@ -54,7 +54,7 @@ class Categorizer:
     """Matches texts with topics. A method's index is built when it is first used, and then kept.
 
     `language` is that of the topics' words. A model of documents gives its `transform`, whose shares are
-    then the scores of the default method.
+    then the default method's scores for the texts whose words are mostly known.
     """
 
     def __init__(
@@ -134,7 +134,10 @@ class Categorizer:
         scored = self._indexes[method](texts)
         if self._transform is None or method != "default" or not texts:
             return scored
-        return replace(scored, scores=self._transform(texts).toarray().astype(np.float32))
+        shares = self._transform(texts).toarray().astype(np.float32)
+        # Shares add up to 1 however little of a text is known. Of a known text, they judge better than votes.
+        shares[~scored.scores.any(axis=1) & (scored.reasons != TOO_WEAK)] = 0
+        return replace(scored, scores=shares)
 
 
 def listed_texts(texts: Iterable[str | None]) -> list[str]:
