@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 from typing import get_args, get_type_hints
 
+import polars as pl
 import pytest
 
 import structured_topics as st
@@ -79,6 +80,13 @@ def test_a_table_keeps_its_ids_columns_and_empty_rows(tiny_model, command, tmp_p
         "reason": "the text has no content words",
     }
     assert command("categorize", tiny_model, table, *options).startswith("line 2, id x\n")
+
+
+def test_binary_columns_are_left_out_of_json(tiny_model, command, tmp_path):
+    table = pl.DataFrame({"text": ["a trout"], "picture": [{"bytes": b"\xff"}], "^tags$": [["a", "b"]]})
+    table.write_parquet(tmp_path / "a.parquet")
+    [answer] = json.loads(command("categorize", tiny_model, tmp_path / "a.parquet", "--json"))
+    assert answer["columns"] == {"^tags$": ["a", "b"]}
 
 
 def test_a_path_in_the_place_of_the_text_is_read(tiny_model, command, tmp_path):

@@ -119,8 +119,9 @@ def json_records(documents: "pl.DataFrame", **fields: "pl.Series") -> str:
     """An object for each document, of its `line`, `id` and other `columns`, and of fields that are JSON."""
     import polars as pl
 
-    own = [name for name in documents.columns if name not in ("id", "text", "line")]
-    columns = [pl.struct(documents[own].get_columns()).alias("columns")] if own else []
+    # JSON has no bytes, such as the pictures in a Parquet file.
+    own = [column for column in documents.drop("id", "text", "line") if "Binary" not in str(column.dtype)]
+    columns = [pl.lit(pl.DataFrame(own).to_struct("columns"))] if own else []
     opening = pl.struct("line", "id", *columns).struct.json_encode().str.strip_suffix("}")
     rest = (part for name, values in fields.items() for part in (pl.lit(f',"{name}":'), pl.lit(values)))
     return documents.select(pl.concat_str(opening, *rest, pl.lit("}")).str.join(",\n")).item()
