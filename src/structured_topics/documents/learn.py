@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
-from threadpoolctl import threadpool_limits
 
 from structured_topics.documents.scorer import Scorer, first_topics
 from structured_topics.documents.senses import build_thesaurus
@@ -38,6 +37,7 @@ MOST_TOPICS = 500
 SAMPLE_DOCUMENTS = 50_000
 SAMPLE_CHARACTERS = 40_000_000
 THESAURUS_WORDS = 3000
+LEADING_SENSES = 20
 
 Clustering = Callable[[Thesaurus, int | None], Labels]  # Given the most senses that a cluster may have
 
@@ -74,51 +74,59 @@ def learn(
     kept, boilerplate = without_repeats(words, _common(len(sample)))
     vocabulary, counts = choose_vocabulary(words, lemmas, kept, _pieces(words.text[kept]), language == "en")
     _require_documents(counts.shape[0], len(texts), topics)
-    documents = weighted(counts, vocabulary["weight"].to_numpy())
-    general = np.zeros((vocabulary.height, 0), np.float32)
-    if language == "en":
-        general = general_vectors(vocabulary["lemma"], documents.sum(axis=0))
+    thesaurus, uses, space, labels, weights = _find_topics(
+        vocabulary, counts, language, topics, clustering, seed, threads
+    )
 
-    # BLAS rounds differently as it splits a product among threads.
-    with threadpool_limits(1, "blas"):
-        chosen = _thesaurus_words(documents, topics)
-        thesaurus, uses = build_thesaurus(documents, vocabulary["word"], general, chosen, seed, threads)
-        space = Space(documents, general)
-        labels = merged_down(space, _first_topics(thesaurus, uses, clustering, topics), topics)
-        scorer = Scorer(
-            language, ignored, boilerplate, vocabulary, space.word_scores(labels), np.arange(labels.max() + 1)
-        )
-        links = space.links(labels)
     sense_topics = place_senses(uses, labels)
     relevance = rank_senses(uses, numbered(thesaurus.table["word"])[1].astype(np.int32), sense_topics, labels)
+    leading = _leading_lemmas(thesaurus.table.with_columns(topic=sense_topics, rank=relevance), vocabulary)
+    answers = _stock_answers(words, np.bincount(place)[sampled], columns_of(lemmas, leading) >= 0)
+    vocabulary, boilerplate = vocabulary.with_columns(weight=weights), pl.concat([boilerplate, answers])
+    scorer = Scorer(language, ignored, boilerplate, vocabulary, space.word_scores(labels), np.unique(labels))
 
-    marked = thesaurus.table.with_columns(topic=sense_topics, relevance=relevance)
-    leading = marked.filter(pl.col("relevance").rank("min", descending=True).over("topic") <= 20)["word"]
-    leading = vocabulary.filter(pl.col("word").is_in(leading.implode()))["lemma"]
-    on_topic = np.bincount(words.text, columns_of(lemmas, leading)[words.spelling] >= 0, len(sample))
-    answers = _stock_answers(words, np.bincount(place)[sampled], on_topic > 0)
-    scorer = replace(scorer, boilerplate=pl.concat([boilerplate, answers]))
-    if len(sample) == len(distinct) and sample.str.len_bytes().sum() == distinct.str.len_bytes().sum():
-        shares = scorer.shares_of(words, lemmas)[np.argsort(sampled)]
-    else:
-        shares = scorer.shares(distinct)
-
+    is_whole = sample.equals(distinct.gather(sampled)) and len(sample) == len(distinct)
+    shares = scorer.shares_of(words, lemmas)[np.argsort(sampled)] if is_whole else scorer.shares(distinct)
     typicality = np.zeros(len(texts))
-    _, first = np.unique(place, return_index=True)
-    typicality[first[sampled]] = scorer.fits(words, lemmas, kept).max(axis=1)
+    typicality[np.unique(place, return_index=True)[1][sampled]] = scorer.fits(words, lemmas, kept).max(axis=1)
+    learned = Learned(
+        thesaurus, sense_topics, relevance, space.links(labels), scorer, shares[place], typicality
+    )
+    return _largest_first(learned)
 
-    # The largest topic of the whole collection comes first.
-    shares = shares[place]
-    order = np.argsort(-np.bincount(first_topics(shares) + 1, minlength=len(links) + 1)[1:], kind="stable")
-    scorer = replace(scorer, scores=scorer.scores[:, order])
-    return Learned(
-        thesaurus,
-        np.argsort(order)[sense_topics],
-        relevance,
-        links[np.ix_(order, order)],
-        scorer,
-        shares[:, order],
-        typicality,
+
+def _find_topics(
+    vocabulary: pl.DataFrame,
+    counts: Sparse,
+    language: str | None,
+    topics: int | None,
+    clustering: Clustering,
+    seed: int,
+    threads: int | None,
+) -> tuple[Thesaurus, Sparse, Space, Labels, NDArray[np.float32]]:
+    """The thesaurus, the documents over its senses and over words, their topics, and the words' weights."""
+    weights = vocabulary["weight"].to_numpy()
+    documents, general = weighted(counts, weights), np.zeros((len(weights), 0), np.float32)
+    if language == "en":
+        general = general_vectors(vocabulary["lemma"], documents.sum(axis=0))
+    chosen = _thesaurus_words(documents, topics)
+    thesaurus, uses = build_thesaurus(documents, vocabulary["word"], general, chosen, seed, threads)
+    space = Space(documents, general)
+    labels = space.settled(_first_topics(thesaurus, uses, clustering, topics), passes=3)
+    weights = weights * space.focus(labels)
+    space = Space(weighted(counts, weights), general)
+    return thesaurus, uses, space, merged_down(space, labels, topics), weights
+
+
+def _largest_first(learned: Learned) -> Learned:
+    sizes = np.bincount(first_topics(learned.shares) + 1, minlength=len(learned.links) + 1)[1:]
+    order = np.argsort(-sizes, kind="stable")
+    return replace(
+        learned,
+        sense_topics=np.argsort(order)[learned.sense_topics].astype(np.int32),
+        links=learned.links[np.ix_(order, order)],
+        scorer=replace(learned.scorer, scores=learned.scorer.scores[:, order]),
+        shares=learned.shares[:, order],
     )
 
 
@@ -192,8 +200,14 @@ def _first_topics(thesaurus: Thesaurus, uses: Sparse, clustering: Clustering, to
     return labels
 
 
-def _stock_answers(words: Words, copies: Integers, on_topic: NDArray[np.bool_]) -> pl.Series:
+def _leading_lemmas(senses: pl.DataFrame, vocabulary: pl.DataFrame) -> pl.Series:
+    leading = senses.filter(pl.col("rank").rank("min", descending=True).over("topic") <= LEADING_SENSES)
+    return vocabulary.join(leading, on="word", how="semi")["lemma"]
+
+
+def _stock_answers(words: Words, copies: Integers, is_leading: NDArray[np.bool_]) -> pl.Series:
     """The hashes of texts such as "no comment": given many times, and with no leading word of any topic."""
+    on_topic = np.bincount(words.text[is_leading[words.spelling]], minlength=len(copies)) > 0
     answers = pl.DataFrame({"hash": words.text_hash, "copies": copies}).filter(~on_topic)
     totals = answers.group_by("hash").agg(pl.sum("copies"))
     return totals.filter(pl.col("copies") >= _common(int(copies.sum())))["hash"].sort()

@@ -83,7 +83,7 @@ def _best_senses(
     senses = first[words].astype(np.int32)
     for document, context in enumerate(contexts):
         for use in range(indptr[document], indptr[document + 1]):
-            word, highest = words[use], -np.inf
+            word, highest = words[use], np.float32(-np.inf)
             for sense in range(first[word], first[word] + count[word] if count[word] > 1 else 0):
                 fit = np.float32(0)
                 for axis in range(len(context)):

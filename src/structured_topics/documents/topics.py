@@ -13,11 +13,12 @@ from structured_topics.text.vectors import Matrix, unit
 
 # A topic's word weights are raised to this power, so that it rests on many words and not on its commonest.
 FLATTENING = 0.6
-KEPT_IN_ROUND = 0.7  # The share of topics that is left after each round of merging
+KEPT_IN_ROUND = 0.8  # The share of topics that is left after each round of merging
+HALF_EVIDENCE = 60_000  # Words, each counted once in a document
 MOST_CHOSEN = 40
 LEADING_WORDS = 10
 COMPANY = 5  # How much the company of a topic's leading words raises a word
-NEAR = 0.03  # What modularity may fall short of the best, so that there are more topics
+NEAR = 0.01  # What modularity may fall short of the best, so that there are more topics
 SLACK = 0.1  # Of a topic's mean volume
 
 
@@ -36,9 +37,14 @@ class Space:
     general: Matrix
 
     @cached_property
+    def evidence(self) -> float:
+        """From 0 to 1: how much the collection itself shows of which words go together."""
+        return 1 - 1 / (1 + (self.documents.nnz / HALF_EVIDENCE) ** 2)
+
+    @property
     def trust(self) -> float:
         """The weight of general English. It helps where the collection shows little, and else misleads."""
-        return 0.15 / (1 + (self.documents.nnz / 60_000) ** 2)
+        return 0.15 * (1 - self.evidence)
 
     @cached_property
     def _gists(self) -> Matrix:
@@ -49,6 +55,20 @@ class Space:
         members = membership(labels)
         profiles = unit((members @ self.documents).toarray() ** FLATTENING)
         return profiles.T + self.trust * (self.general @ unit(members @ self._gists).T)
+
+    def focus(self, labels: Labels) -> NDArray[np.float32]:
+        """A factor for each word's weight, by how far above chance two of its uses share a cluster.
+
+        Words of a genre, such as "patient" or "study", are in all clusters, and would else split by style.
+        """
+        members, squared = membership(labels), self.documents * self.documents
+        sums, squares = (members @ self.documents).toarray().astype(np.float64), (members @ squared).toarray()
+        together = np.maximum((sums.sum() / sums.sum(axis=1)) @ (sums**2 - squares), 0)
+        pairs = np.maximum(sums.sum(axis=0) ** 2 - squares.sum(axis=0), 0)
+        # A rare word is taken to have twenty more pairs, at a middling three times chance.
+        prior = 20 * squares.sum(axis=0) / np.bincount(self.documents.indices)
+        lift = (together + 3 * prior) / (pairs + prior)
+        return (np.log1p(lift) ** (0.7 * self.evidence**2)).astype(np.float32)
 
     def settled(self, labels: Labels, passes: int) -> Labels:
         """Move each document to the topic that it fits best. A topic that would be emptied stays."""
@@ -82,9 +102,10 @@ class Space:
         return fits + self.trust * general
 
     def links(self, labels: Labels) -> NDArray[np.float64]:
-        """Topics × topics: the sum of the cosines between their documents, each without itself."""
-        sums = (membership(labels) @ self.documents).toarray().astype(np.float64)
-        return np.maximum(sums @ sums.T - np.diag(np.bincount(labels)), 0)
+        """Topics × topics: the sum of the similarities of their documents, each without itself."""
+        members, gists = membership(labels), np.sqrt(self.trust) * self._gists
+        sums = np.hstack([(members @ self.documents).toarray(), members @ gists], dtype=np.float64)
+        return np.maximum(sums @ sums.T - np.diag(members @ (1 + (gists * gists).sum(axis=1))), 0)
 
 
 def merged_down(space: Space, labels: Labels, topics: int | None) -> Labels:

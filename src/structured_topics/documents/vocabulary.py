@@ -1,5 +1,7 @@
 """Which words count, and how much each says about a document's subject."""
 
+from typing import TypeAlias
+
 import numpy as np
 import polars as pl
 import scipy.sparse
@@ -9,7 +11,7 @@ from structured_topics.documents.words import Mask, Words
 from structured_topics.text.tokens import Integers
 from structured_topics.text.vectors import Matrix, unit, word_vectors
 
-Sparse = scipy.sparse.csr_array
+Sparse: TypeAlias = scipy.sparse.csr_array
 
 MOST_WORDS = 30_000
 

@@ -20,7 +20,11 @@ Mask = NDArray[np.bool_]
 
 PASSAGE = 8  # Words. Fewer would take set phrases and long names for boilerplate.
 
-_NOT_PROSE = r"(?:https?://|www\.)[^\s<>]+|</?[a-z][a-z0-9]*(?: [a-z-]+=[^<>]*| ?/)?>"  # Links and HTML tags
+_NOT_PROSE = r"""(?x)
+      (?:https?://|www\.) [^\s<>]+
+    | </?[a-z][a-z0-9]* (?:\ [a-z-]+=[^<>]* | \ ?/)? >  # An HTML tag
+    | \ (?:quot|nbsp|amp);                              # An entity whose ampersand a scraper has dropped
+"""
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 _LONGEST_WORD = 40
 # Common in English on any subject, though they are not function words

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import polars as pl
-import scipy.sparse
 
 from structured_topics.documents.scorer import Scorer, first_topics, joined_shares
+from structured_topics.documents.vocabulary import Sparse
 from structured_topics.errors import InputError
 from structured_topics.files.provenance import Sourced
 from structured_topics.graph.partition import Labels
@@ -18,8 +18,6 @@ from structured_topics.text.documents import as_documents
 if TYPE_CHECKING:
     from structured_topics.documents.learn import Learned
     from structured_topics.model.model import Model
-
-Sparse = scipy.sparse.csr_array
 
 OWN_COLUMNS = ("id", "topic", "share")
 TYPICAL_DOCUMENTS = 5
@@ -116,7 +114,7 @@ def _values(documents: pl.DataFrame, by: Any) -> pl.Series:
         import pandas as pd
 
         series = by.to_pandas() if isinstance(by, pl.Series) else pd.Series(by)
-        values = pl.from_pandas(series.astype("string") if series.dtype == object else series)
+        values = pl.Series(series.astype("string") if series.dtype == object else series)
         if len(values) != documents.height:
             raise InputError(f"there are {documents.height:,} documents, but {len(values):,} values to go by")
     if values.dtype.is_nested():

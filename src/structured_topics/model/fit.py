@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import polars as pl
+from threadpoolctl import threadpool_limits
 
 from structured_topics import plugins
 from structured_topics.clustering.methods import DEFAULT_METHOD, cluster, method_settings
@@ -136,7 +137,8 @@ def from_documents(
         return cluster(thesaurus, method, seed=seed, threads=threads, **limited)
 
     seed = SEED.checked("seed", seed)
-    learned = learn(documents["text"], topics, clustering, language, stop_words, seed, threads)
+    with threadpool_limits(1, "blas"):  # BLAS rounds differently as it splits a product among threads.
+        learned = learn(documents["text"], topics, clustering, language, stop_words, seed, threads)
     manifest = _manifest(method, settings, seed)
     manifest |= {"documents": documents.height, "language": learned.scorer.language}
     model = _partitioned(learned.thesaurus, learned.sense_topics, manifest, learned.relevance)

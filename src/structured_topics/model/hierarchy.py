@@ -73,7 +73,7 @@ def _topic_vectors(model: "Model") -> Matrix:
         pl.select(as_form(pl.lit(spellings)).replace_strict(known.rows, default=-1)).to_series().to_numpy()
     )
     used = unit(words[:, place >= 0] @ known.vectors[place[place >= 0]])
-    return np.hstack([linked, unit(used - used.mean(axis=0)) * used.any(axis=1)[:, None]])
+    return np.hstack([linked, unit(used - used.mean(axis=0)) * used.any(axis=1, keepdims=True)])
 
 
 def require_graph(model: "Model") -> None:
@@ -103,7 +103,7 @@ def themes(model: "Model", count: int) -> Labels:
     )
 
 
-def tree_part(merges: Merges) -> Sourced:
+def tree_part(merges: Merges | Labels) -> Sourced:
     return Sourced(pl.DataFrame({"one": merges[:, 0], "other": merges[:, 1]}).cast(pl.Int64))
 
 

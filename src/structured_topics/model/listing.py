@@ -34,8 +34,9 @@ def listing(topics: pl.DataFrame, words: int = 10) -> str:
 
 def html_listing(topics: pl.DataFrame, title: str, words: int = 10) -> str:
     """The first topics as a table."""
-    amounts = ["documents", pl.col("share").round(3)]
-    labels = ["size", pl.col("wordnet_labels", "isa_labels").list.join(", "), pl.col("domain").fill_null("")]
+    amounts = [pl.col("documents"), pl.col("share").round(3)]
+    hypernyms = pl.col("wordnet_labels", "isa_labels").list.join(", ")
+    labels = [pl.col("size"), hypernyms, pl.col("domain").fill_null("")]
     shown = topics.head(NOTEBOOK_ROWS).select(
         "topic",
         "name",

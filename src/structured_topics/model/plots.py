@@ -1,5 +1,7 @@
 """Figures of one model. They are made without pyplot, and so need no display."""
 
+from typing import Any
+
 import numpy as np
 import polars as pl
 from matplotlib import colormaps, rc_context
@@ -9,7 +11,7 @@ from matplotlib.ticker import PercentFormatter
 MOST_TOPICS = 19  # One for each colour; the rest are drawn as one
 MOST_VALUES = 40
 
-_AS_WRITTEN = {"text.parse_math": False}  # A dollar sign in a user's word starts no formula.
+_AS_WRITTEN: Any = {"text.parse_math": False}  # A dollar sign in a user's word starts no formula.
 _GREY = "0.85"
 
 
@@ -68,7 +70,9 @@ def plot_hierarchy(nodes: pl.DataFrame, leaves: int) -> Figure:
         below.setdefault(row["parent"], []).append(row["node"])
     count = (len(top) + 1) // 2
     figure = Figure((9, 1 + 0.25 * count), layout="constrained")
-    axes, labels, place, waiting = figure.subplots(), [], {}, list(below.get(-1, []))
+    axes, waiting = figure.subplots(), list(below.get(-1, []))
+    labels: list[str] = []
+    place: dict[int, tuple[float, float]] = {}
     while waiting:
         node = waiting.pop()
         waiting += below.get(node, [])
