@@ -31,7 +31,13 @@ from structured_topics.lexicon.isa import isa_hypernyms, read_isa
 from structured_topics.lexicon.wordnet import direct_hypernyms
 from structured_topics.model.folder import DOCUMENTS
 from structured_topics.model.model import Model
-from structured_topics.model.topics import SHOWN_COLUMNS, by_centrality, describe_topics, joined
+from structured_topics.model.topics import (
+    SHOWN_COLUMNS,
+    by_centrality,
+    describe_topics,
+    joined,
+    names_by_words,
+)
 from structured_topics.progress import track
 from structured_topics.settings import one_of
 from structured_topics.thesaurus.frequencies import read_frequencies
@@ -145,7 +151,7 @@ def labelled(model: Model, lexicons: Lexicons) -> Model:
         strategies,
         model.language == "en",
     )
-    topics = joined(model.structure, labels, *(part.table for part in shown))
+    topics = joined(model.structure, _names(model, isa), labels, *(part.table for part in shown))
     if "domain" not in topics.columns:
         topics = topics.with_columns(domain=pl.lit(None, pl.String), domain_cosine=pl.lit(None, pl.Float64))
     if model.language != "en":
@@ -161,8 +167,14 @@ def labelled(model: Model, lexicons: Lexicons) -> Model:
 def with_names(model: Model, topics: pl.DataFrame) -> pl.DataFrame:
     """Add names to the table of a model that was saved before topics had them."""
     isa = _fitting(_read_again("isa", model.parts[WITH_LABELS].metadata.get("isa")), model)
-    names = topic_names(_members(model), isa.table if isa else None, english=model.language == "en")
-    return joined(topics, names).select("topic", "name", pl.exclude("topic", "name"))
+    return joined(topics, _names(model, isa)).select("topic", "name", pl.exclude("topic", "name"))
+
+
+def _names(model: Model, isa: Sourced | None) -> pl.DataFrame:
+    """The words of a topic of documents belong together without being of one kind, so no hypernym fits."""
+    if model.has_documents:
+        return names_by_words(_members(model))
+    return topic_names(_members(model), isa.table if isa else None, english=model.language == "en")
 
 
 def renamed(model: Model, names: Mapping[int, str]) -> Model:

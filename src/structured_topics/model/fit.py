@@ -165,9 +165,9 @@ def reduced(model: Model, count: int, lexicons: Lexicons | None = None) -> Model
         relevance = _weighed_by_topic(model, theme) if model.has_documents else None
         joined = _partitioned(model.thesaurus, labels, manifest, relevance)
     else:
-        # Each topic's first words come before any topic's later ones, since nothing else ranks them.
+        # Nothing ranks imported senses, so the topics take turns, each as often as it is large.
         senses = model.sense_table.with_columns(theme=labels).sort(
-            "theme", pl.int_range(pl.len()).over("topic") / pl.len().over("topic"), maintain_order=True
+            "theme", (pl.int_range(1, pl.len() + 1) / pl.len()).over("topic"), maintain_order=True
         )
         senses = senses.with_columns(topic=pl.col("theme").cast(pl.Int64)).drop("theme")
         joined = _without_graph(senses.unique(maintain_order=True), manifest)

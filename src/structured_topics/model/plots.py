@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 from matplotlib import colormaps, rc_context
+from matplotlib.dates import date2num
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
@@ -17,7 +18,7 @@ _GREY = "0.85"
 
 @rc_context(_AS_WRITTEN)
 def plot_topics_by(table: pl.DataFrame) -> Figure:
-    """The table of `topics_by` as stacked shares: an area over dates and numbers, and else a bar a value."""
+    """The table of `topics_by` as stacked shares, along an axis for dates and numbers and else as bars."""
     heading = table.columns[0]
     table = table.rename({heading: "value"})
     names = [
@@ -25,8 +26,8 @@ def plot_topics_by(table: pl.DataFrame) -> Figure:
         for topic, name in table.select("topic", "name").unique().sort("topic").rows()
     ]
     kind = table["value"].dtype
-    many = table["value"].n_unique() > (1 if kind.is_temporal() else MOST_VALUES)
-    is_axis = many and (kind.is_temporal() or kind.is_numeric())
+    many = table["value"].drop_nulls().n_unique() > (1 if kind.is_temporal() else MOST_VALUES)
+    is_axis = many and (kind == pl.Date or kind.is_numeric())
     if is_axis:
         table = table.drop_nulls("value")
     counts = table["documents"].to_numpy().reshape(-1, max(len(names), 1))
@@ -43,7 +44,13 @@ def plot_topics_by(table: pl.DataFrame) -> Figure:
     figure = Figure((10, height), layout="constrained")
     axes = figure.subplots()
     if is_axis:
-        axes.stackplot(values.to_numpy(), shares.T, labels=names, colors=[*colours, _GREY])
+        # Each value is a step of its own, so that a period without documents stays blank.
+        starts = date2num(values.to_numpy()) if kind.is_temporal() else values.cast(pl.Float64).to_numpy()
+        edges = np.column_stack([starts, starts + np.diff(starts).min()]).ravel()
+        steps = np.stack([shares, 0 * shares], axis=1).reshape(len(edges), -1)
+        axes.stackplot(edges, steps.T, labels=names, colors=[*colours, _GREY], step="post", linewidth=0)
+        if kind.is_temporal():
+            axes.xaxis_date()
         axes.set(xlabel=heading, ylabel="Share of documents", ylim=(0, 1), xmargin=0)
     else:
         lefts = shares.cumsum(axis=1) - shares

@@ -5,7 +5,6 @@ import hashlib
 import polars as pl
 
 from structured_topics.labeling import all_labels, label_column
-from structured_topics.labeling.names import topic_names
 from structured_topics.thesaurus.senses import sense_name
 
 WORDS_SHOWN = 50
@@ -42,8 +41,14 @@ def describe_topics(
     labels = all_labels(telling, isa)
     if not english:  # WordNet has "Tor" and "Bad" too, and they mean something else.
         labels = labels.with_columns(pl.col("^wordnet_.*$").list.head(0))
-    names = topic_names(telling, isa, english=english)
-    return joined(topics, names, labels, _fingerprints(members)).with_columns(**shown)
+    return joined(topics, labels, _fingerprints(members)).with_columns(**shown)
+
+
+def names_by_words(members: pl.DataFrame) -> pl.DataFrame:
+    """`topic, name, named_by`: the first three words, of which "Korea" and "Korean" count as one."""
+    stem = pl.col("word").str.to_lowercase().str.head(5)
+    name = pl.col("word").filter(stem.is_first_distinct()).head(3).str.join(", ")
+    return by_centrality(members).group_by("topic").agg(name=name).with_columns(named_by=pl.lit("words"))
 
 
 def joined(topics: pl.DataFrame, *others: pl.DataFrame) -> pl.DataFrame:
