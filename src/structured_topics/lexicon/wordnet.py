@@ -75,9 +75,10 @@ def is_english(words: pl.Series) -> bool:
     sample = telling.sort().gather_every(1 + len(telling) // 2000).str.replace(r".*[ _]", "")
     others = pl.concat(senses(pos)["lemma"] for pos in PARTS_OF_SPEECH[1:])
     listed = sample.is_in(entries(sample)["word"].implode()) | sample.is_in(others.implode())
-    share = listed.sum() / len(sample) if len(sample) else 1
+    share = len(sample.filter(listed)) / len(sample) if len(sample) else 1
     commonest = senses("n").filter(pl.col("uses") >= 50, ~pl.col("capital"))["lemma"]
-    return bool(share >= 0.5 or share + commonest.is_in(lower.implode()).sum() / len(commonest) > 0.75)
+    present = commonest.filter(commonest.is_in(lower.implode()))
+    return share >= 0.5 or share + len(present) / len(commonest) > 0.75
 
 
 def noun_senses(nouns: pl.Series) -> pl.DataFrame:
