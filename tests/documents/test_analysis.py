@@ -97,6 +97,13 @@ def test_a_saved_model_holds_only_short_excerpts(collection, tmp_path):
     assert not any("secret" in cell for cell in strings)
 
 
+def test_columns_of_any_type_can_be_saved(collection, tmp_path):
+    odd = {"took": pd.Timedelta(seconds=3), "tags": [["a", "b"]] * 240, "extra": [{"x": 1}] * 240}
+    st.fit(collection[["text"]].assign(**odd), topics=4).save(tmp_path)
+    assert pd.read_csv(tmp_path / "documents.tsv", sep="\t").iloc[0, 4:].tolist() == ["PT3S", "a, b"]
+    assert st.load(tmp_path).documents["extra"][0] == {"x": 1}
+
+
 def test_a_lost_part_is_noticed(model, tmp_path):
     model.save(tmp_path)
     (tmp_path / "collection-vocabulary.parquet").unlink()
@@ -113,7 +120,9 @@ def test_the_command_writes_the_users_ids_and_columns(model, collection, command
     table = collection.rename(columns={"text": "body", "subject": "topic"})
     table.assign(key=[f"{row:04}" for row in table.index]).to_csv(tmp_path / "in.csv", index=False)
     arguments = "fit", tmp_path / "in.csv", "-o", tmp_path / "model", "--column", "body", "--id", "key"
-    command(*arguments, "--topics", 2)
+    (tmp_path / "stop.txt").write_text("violins\nloan oven\n")
+    command(*arguments, "--topics", 2, "--stop-words", tmp_path / "stop.txt")
+    assert {"violin", "oven", "guitar"} & set(st.load(tmp_path / "model").senses["word"]) == {"guitar"}
     printed = command(*arguments, "--topics", 4)
     assert f"topic 0: {model.topics['name'][0]} (60 documents, 25%)" in printed
     written = pd.read_csv(tmp_path / "model/documents.tsv", sep="\t", dtype={"id": str})

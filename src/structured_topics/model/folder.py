@@ -164,6 +164,7 @@ class FolderWriter:
 def document_list(model: "Model") -> pl.DataFrame:
     """The documents with their topics' names, and without columns that no cell of a table can hold."""
     documents = model.parts[DOCUMENTS].table.select(~(cs.nested() | cs.binary()) | cs.list(cs.string()))
+    documents = documents.with_columns(cs.duration().dt.to_string("iso"))
     if "topic_name" in documents.columns:
         return documents
     names = pl.col("topic").replace_strict(*model.topic_table.select("topic", "name"), default=None)
