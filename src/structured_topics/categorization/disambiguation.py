@@ -19,7 +19,7 @@ from structured_topics.text.tagger import TAGS, tag_tokens
 from structured_topics.text.tokens import Integers, Tokens, as_series, numbered
 from structured_topics.text.vectors import Matrix
 
-PRIOR = 1.0  # The weight of the logarithm of a sense's degree, beside its fit in standard deviations
+PRIOR = 0.3  # The weight of the logarithm of a sense's degree, beside its fit in standard deviations
 SAME_SENSE = 0.75  # Contexts cannot tell two senses apart whose profiles have a higher cosine.
 TEMPERATURE = 1.5
 

@@ -42,6 +42,9 @@ class Profiles:
 
         random = np.random.default_rng(0).standard_normal((_RANDOM_VECTORS, embedded.vectors.shape[1]))
         self._vectors = np.vstack([embedded.vectors[:known], _RANDOM_LENGTH * unit(random)])
+        terms = np.arange(len(self.vocabulary))
+        self._vector_row = np.where(terms < known, terms, known + terms % _RANDOM_VECTORS)
+        self._add_phrase_vectors()
         ordinary = unit(self._vectors[:_ORDINARY_TERMS])
         usage = (shares * self._weight)[:_ORDINARY_TERMS] if known else np.ones(len(ordinary), np.float32)
         self._covariance = (ordinary.T * (usage / usage.sum())) @ ordinary
@@ -50,6 +53,15 @@ class Profiles:
         _, self._topic, sizes = np.unique(senses["topic"].to_numpy(), return_inverse=True, return_counts=True)
         degree = sizes[self._topic] if adjacency is None else adjacency @ np.ones(senses.height)
         self.degree = np.clip(degree, 1e-30, None)
+
+    def _add_phrase_vectors(self) -> None:
+        """A phrase's vector is the mean of its words', in which the rarer count more."""
+        phrases, index, words = self.vocabulary.phrase_words()
+        weights = tally(
+            index, self._vector_row[words], self._weight[words], (len(phrases), len(self._vectors))
+        )
+        self._vector_row[phrases] = len(self._vectors) + np.arange(len(phrases))
+        self._vectors = np.vstack([self._vectors, unit(weights @ self._vectors)])
 
     def senses_of(self, terms: Integers) -> tuple[Integers, Integers]:
         """For all senses of the terms, the index of its term and the sense."""
@@ -97,7 +109,7 @@ class Profiles:
 
     def _of_terms(self, terms: Integers) -> Matrix:
         """A word without an embedded vector is described by its senses."""
-        vectors = self._vectors[self._vector_rows(terms)]
+        vectors = self._vectors[self._vector_row[terms]]
         lacking = np.flatnonzero(terms >= self._embedded)
         index, senses = self.senses_of(terms[lacking])
         owners = tally(index, np.arange(len(senses)), np.ones(len(senses)), (len(lacking), len(senses)))
@@ -110,8 +122,5 @@ class Profiles:
         return self._means(self._topic, every, 1 / self.sense_counts[self._term], self._topic.max() + 1)
 
     def _means(self, rows: Integers, senses: Integers, weights: NDArray, count: int) -> Matrix:
-        columns = self._vector_rows(self._term[senses])
+        columns = self._vector_row[self._term[senses]]
         return unit(tally(rows, columns, weights, (count, len(self._vectors))) @ self._vectors)
-
-    def _vector_rows(self, terms: Integers) -> Integers:
-        return np.where(terms < self._embedded, terms, self._embedded + terms % _RANDOM_VECTORS)

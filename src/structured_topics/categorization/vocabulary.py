@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import repeat
+from itertools import chain, repeat
 
 import numpy as np
 import polars as pl
@@ -57,7 +57,7 @@ class Vocabulary:
         self._stop_words = as_series(list(stop_words(language))).implode()
         # Phrases form a tree: a row and that of the next word, packed in one number, lead to a longer row.
         self._branches: dict[int, int] = {}
-        self._phrases: list[int] = []
+        self._phrases: dict[int, list[int]] = {}  # The rows of each phrase's words
         self._remembered: dict[str, int] = {}
 
     def __len__(self) -> int:
@@ -94,8 +94,14 @@ class Vocabulary:
         for length, term in enumerate(terms[1:], start=2):
             longer = self.rows.setdefault(" ".join(terms[:length]), len(self.rows))
             row = self._branches.setdefault(row << 32 | self.rows[term], longer)
-        self._phrases.append(row)
+        self._phrases[row] = [self.rows[term] for term in terms]
         return row
+
+    def phrase_words(self) -> tuple[Integers, Integers, Integers]:
+        """The rows of the phrases, and for all their words the index of its phrase and its own row."""
+        sizes = np.fromiter(map(len, self._phrases.values()), np.int64)
+        words = np.fromiter(chain.from_iterable(self._phrases.values()), np.int64)
+        return np.fromiter(self._phrases, np.int64), np.repeat(np.arange(len(sizes)), sizes), words
 
     def row_of(self, entry: str) -> int:
         """The row of a word or phrase in any of its forms, or `UNKNOWN`."""
@@ -147,7 +153,7 @@ class Vocabulary:
     def _tree(self) -> tuple[Integers, Integers, NDArray[np.bool_], NDArray[np.bool_]]:
         branches, longer = np.array(sorted(self._branches.items()), np.int64).T
         opens, is_phrase = np.zeros((2, len(self) + 1), bool)  # The last item is that of `UNKNOWN`.
-        opens[branches >> 32], is_phrase[self._phrases] = True, True
+        opens[branches >> 32], is_phrase[list(self._phrases)] = True, True
         return np.ascontiguousarray(branches), longer, opens, is_phrase
 
     def _look_up(self, spellings: list[str]) -> Integers:
