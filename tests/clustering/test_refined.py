@@ -1,9 +1,10 @@
 import networkx as nx
 import numpy as np
 import pytest
+import scipy.sparse
+from sklearn.metrics import adjusted_rand_score
 
 from structured_topics import cluster
-from structured_topics.clustering import METHODS
 from structured_topics.clustering.affinity import nearest
 from structured_topics.graph.csr import as_graph
 
@@ -38,10 +39,36 @@ def test_hubs_do_not_glue_topics_together():
     assert cluster(graph, "refined").tolist() == [*np.repeat(range(1, 11), 12), *[0] * 30]
 
 
-def test_no_topic_is_tiny_or_tied_more_to_another_than_to_itself(cloud):
-    labels = cluster(cloud, "refined", sharpness=12)
-    members = np.eye(labels.max() + 1)[labels]
-    ties = members.T @ nearest(cloud.sorted_indices(), METHODS["refined"]["neighbours"], 1)[0] @ members
-    assert len(ties) > 20
-    assert np.bincount(labels).min() >= 4
-    assert np.all(ties.diagonal() >= ties.max(axis=1) * (1 - 1e-5))
+@pytest.fixture(scope="module")
+def classes_and_rest():
+    """Twelve classes of three close subclasses each, then 60 senses with light edges to any, then a pair."""
+    rng = np.random.default_rng(0)
+    nodes = np.arange(720)
+    chances = np.select(
+        [nodes // 20 == nodes[:, None] // 20, nodes // 60 == nodes[:, None] // 60], [0.7, 0.1]
+    )
+    weights = np.zeros((782, 782))
+    weights[:720, :720] = rng.random((720, 720)) < chances
+    weights[720:780, :780] = 0.3 * (rng.random((60, 780)) < 0.02)
+    weights[781, 780] = 1
+    return scipy.sparse.csr_array(np.tril(weights, -1) + np.tril(weights, -1).T)
+
+
+def test_a_class_stays_whole_and_what_belongs_to_nothing_is_unassigned(classes_and_rest):
+    labels = cluster(classes_and_rest, "refined")
+    assert labels.max() == 11
+    assert adjusted_rand_score(labels[:720], np.arange(720) // 60) == 1
+    assert np.mean(labels[720:780] == -1) > 0.6
+    assert labels[780:].tolist() == [-1, -1]
+    assert cluster(classes_and_rest, "chinese-whispers").max() > 24
+
+
+def test_a_higher_resolution_finds_the_subclasses(classes_and_rest):
+    labels = cluster(classes_and_rest, "refined", resolution=10)
+    assert adjusted_rand_score(labels[:720], np.arange(720) // 20) > 0.95
+
+
+def test_limits_on_size_leave_unassigned_senses_alone(classes_and_rest):
+    plain, limited = (cluster(classes_and_rest, "refined", max_size=most) for most in (None, 30))
+    assert np.array_equal(plain == -1, limited == -1)
+    assert np.bincount(limited[limited >= 0]).max() <= 30

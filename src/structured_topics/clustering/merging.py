@@ -20,25 +20,20 @@ def collapse(graph: Graph, topics: Labels) -> Graph:
     return from_arrays(weights, indices, indptr)
 
 
-def merge(
-    graph: Graph, topics: Labels, least: int, most: int = ANY_SIZE, least_host: int = 1, loose: bool = False
-) -> Labels:
+def merge(graph: Graph, topics: Labels, least: int, most: int = ANY_SIZE, least_host: int = 1) -> Labels:
     """Let each topic of under `least` senses join the topic that it has most weight to, until none can.
 
-    A host has `least_host` senses or more, and ends with `most` or fewer. With `loose`, a topic of any size
-    also joins another if its senses have more weight to that topic than to their own.
+    A host has `least_host` senses or more, and ends with `most` or fewer.
     """
     links, sizes = collapse(graph, topics), np.bincount(topics)
-    volumes = np.bincount(topics, graph.sum(axis=1)) if loose else np.full(len(sizes), np.inf)
     numbers = np.arange(len(sizes), dtype=np.int32)
     while True:
-        holds = volumes - links.sum(axis=1)
         edges = links.indptr, links.indices, links.data
-        merged = number_topics(_hosts(*edges, sizes.copy(), holds, least, most, least_host))
+        merged = number_topics(_hosts(*edges, sizes.copy(), least, most, least_host))
         if merged.max() + 1 == len(merged):
             return numbers[topics]
         links, numbers = collapse(links, merged), merged[numbers]
-        sizes, volumes = np.bincount(merged, sizes).astype(np.int64), np.bincount(merged, volumes)
+        sizes = np.bincount(merged, sizes).astype(np.int64)
 
 
 @kernel()
@@ -47,15 +42,14 @@ def _hosts(
     indices: NDArray,
     weights: NDArray,
     sizes: NDArray,
-    holds: NDArray,
     least: int,
     most: int,
     least_host: int,
 ) -> Labels:
-    """One round of merging, last topic first. A topic that is large enough leaves only for over its hold."""
+    """One round of merging, last topic first."""
     hosts = np.arange(len(sizes), dtype=np.int32)
     for topic in range(len(sizes) - 1, -1, -1):
-        best, heaviest = topic, 0.0 if sizes[topic] < least else holds[topic]
+        best, heaviest = topic, 0.0 if sizes[topic] < least else np.inf
         for edge in range(indptr[topic], indptr[topic + 1]):
             if weights[edge] > heaviest:
                 host = _root(hosts, indices[edge])

@@ -56,7 +56,11 @@ METHODS = {
     ),
     "refined": Method(
         "refined:refined",
-        {"neighbours": whole_number(15, most=200), "sharpness": number_above(3.0, 0)},
+        {
+            "neighbours": whole_number(20, most=200),
+            "sharpness": number_above(0.5, 0),
+            "resolution": number_above(1.0, 0),
+        },
         threaded=True,
         is_default=True,
     ),
@@ -78,8 +82,9 @@ def cluster(
     """The topic of each sense of a thesaurus, or of each row of a symmetric sparse matrix.
 
     `method` is one of `METHODS`, or a function `(adjacency, seed, **settings)` that gives each row's label.
-    Topics are numbered from 0 by falling size. A sense that fits in no topic of `min_size` to `max_size`
-    senses gets -1. The result depends on `seed`, and never on `threads` (by default, all cores).
+    Topics are numbered from 0 by falling size. A sense gets -1 if the method leaves it out, or if it fits in
+    no topic of `min_size` to `max_size` senses. The result depends on `seed`, and never on `threads` (by
+    default, all cores).
     """
     import numpy as np
 
@@ -95,10 +100,12 @@ def cluster(
         labels = _run_users_own(method, adjacency, seed, chosen)
     else:
         labels = _run(METHODS[str(method)], adjacency, seed=seed, threads=threads, **chosen)
-    if len(labels) and (min_size or max_size):
+    if (min_size or max_size) and (assigned := labels >= 0).any():
         from structured_topics.clustering.sizes import limit_sizes
+        from structured_topics.graph.csr import subgraph
 
-        labels = limit_sizes(adjacency, number_topics(labels), min_size, max_size, seed)
+        among = adjacency if assigned.all() else subgraph(adjacency, assigned)
+        labels[assigned] = limit_sizes(among, number_topics(labels[assigned]), min_size, max_size, seed)
     return number_topics(labels)
 
 
