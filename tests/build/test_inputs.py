@@ -1,12 +1,15 @@
 """Whole builds, from each kind of input."""
 
+import errno
 import gzip
+import os
 import random
 import re
 import shutil
 import struct
 import warnings
 from pathlib import Path
+from string import ascii_lowercase
 
 import numpy as np
 import pandas as pd
@@ -14,7 +17,9 @@ import pytest
 
 from structured_topics.errors import InputError, InputWarning
 from structured_topics.files import streams
-from structured_topics.thesaurus.build.formats import detect
+from structured_topics.text import spacy_pipelines
+from structured_topics.thesaurus.build import counting, similarity
+from structured_topics.thesaurus.build.inputs import detect
 from structured_topics.thesaurus.build.pipeline import FILES, build
 from structured_topics.thesaurus.frequencies import read_frequencies
 from structured_topics.thesaurus.read import read_thesaurus
@@ -76,6 +81,84 @@ def test_every_form_of_a_corpus_and_thread_count_gives_the_same_bytes(write, sen
         assert contents(tmp_path / f"out-{name}") == contents(tmp_path / "plain"), name
 
 
+def test_the_thesiss_similarity_splits_bass(sentences, groups, tmp_path):
+    build(sentences, tmp_path, similarity="shared", **SMALL)
+    assert_bass_splits(tmp_path, groups)
+
+
+def test_by_default_a_word_gets_a_sense_in_each_of_its_classes_and_no_more(tmp_path):
+    chance = random.Random(0)
+    classes = [[f"z{kind}{member}ot" for member in ascii_lowercase[:24]] for kind in ascii_lowercase]
+    classes[0][0] = classes[1][0] = "bass"
+    lines = [
+        "They put the {} near the {} and the {}.".format(*chance.sample(words, 3)) for words in classes * 300
+    ]
+    build(lines, tmp_path)
+    assert sorted("".join({word[1] for word in sense}) for sense in senses_of(tmp_path, "bass")) == ["a", "b"]
+    assert read_thesaurus(tmp_path / FILES[0]).table.filter(sense=1)["word"].to_list() == ["bass"]
+
+
+def test_shards_and_parts_change_nothing_and_leave_nothing(sentences, tmp_path, monkeypatch):
+    texts = [*sentences, *["We met the guitarist Jimi Hendrix at the lake."] * 30]
+    random.Random(0).shuffle(texts)
+    built = build(texts, tmp_path / "whole", threads=1, features=20)
+    assert "Jimi Hendrix#NP" in set(built.frequencies["word"])
+    monkeypatch.setattr(streams, "BLOCK_BYTES", 20_000)
+    monkeypatch.setattr(counting, "ROWS_IN_PART", 500)
+    monkeypatch.setattr(similarity, "ROWS_BEFORE_PRUNING", 50)
+    (tmp_path / "temp [1]").mkdir()
+    build(texts, tmp_path / "cut", threads=3, features=20, temp_dir=tmp_path / "temp [1]")
+    assert contents(tmp_path / "cut") == contents(tmp_path / "whole")
+    assert not any((tmp_path / "temp [1]").iterdir())
+
+
+def test_a_full_disk_is_told_and_the_counts_are_removed(sentences, tmp_path, monkeypatch):
+    def write_parquet(*_, **__):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr("polars.DataFrame.write_parquet", write_parquet)
+    with pytest.raises(InputError, match="too full for the counts; name another folder with --temp-dir"):
+        build(sentences, temp_dir=tmp_path)
+    assert not any(tmp_path.iterdir())
+
+
+@pytest.fixture
+def spacy_tagger(groups, tmp_path):
+    """A pipeline that knows the nouns of the tests, and nothing else."""
+    spacy = pytest.importorskip("spacy")
+    pipeline = spacy.blank("en")
+    pipeline.add_pipe("sentencizer")
+    ruler = pipeline.add_pipe("attribute_ruler")
+    ruler.add([[{}]], {"POS": "X"})
+    ruler.add([[{"LOWER": {"IN": sorted(groups[0] | groups[1])}}]], {"POS": "NOUN"})
+    pipeline.to_disk(tmp_path / "tagger")
+    return tmp_path / "tagger"
+
+
+def test_a_spacy_pipeline_tags(sentences, groups, spacy_tagger, tmp_path):
+    built = build(
+        [line.replace(" the ", "  the\n") for line in sentences], tmp_path / "out", tagger=spacy_tagger
+    )
+    assert set(built.thesaurus.table["pos"]) == {"NOUN"}
+    assert_bass_splits(tmp_path / "out", groups)
+
+
+def test_spacys_prepositions_become_cases_of_their_nouns(monkeypatch):
+    spacy = pytest.importorskip("spacy")
+    pipeline = spacy.blank("en")
+    parsed = spacy.tokens.Doc(
+        pipeline.vocab,
+        ["Ann", "suffers", "from", "flu"],
+        pos=["PROPN", "VERB", "ADP", "NOUN"],
+        heads=[1, 1, 1, 2],
+        deps=["nsubj", "ROOT", "prep", "pobj"],
+    )
+    pipeline.tokenizer = lambda text: parsed
+    monkeypatch.setattr(spacy_pipelines, "load_pipeline", lambda name: pipeline)
+    (batch,) = spacy_pipelines.spacy_batches(["Ann suffers from flu"], "parser")
+    assert batch.select("head", "relation").rows() == [(1, "nsubj"), (0, "ROOT"), (1, "case"), (-2, "obl")]
+
+
 def conllu(sentences):
     tree = ["PRON 2 nsubj", "VERB 0 root", "DET 5 det", "ADJ 5 amod", "NOUN 2 obj"]
     tree += ["ADP 8 case", "DET 8 det", "NOUN 5 nmod"]
@@ -121,6 +204,8 @@ def test_word2vec_and_glove(write, groups, tmp_path):
     assert_bass_splits(tmp_path / "glove", groups)
     assert contents(tmp_path / "glove") == contents(tmp_path / "word2vec")
     assert list(contents(tmp_path / "glove")) == [FILES[0]]
+    build(tmp_path / "glove.txt", tmp_path / "classes", senses="classes")
+    assert len(senses_of(tmp_path / "classes", "bass")) == 2
 
 
 def word2vec_binary(lines, end):
@@ -261,6 +346,11 @@ WORD = "1\tcat\tcat\tNOUN\t_\t_\t0\troot\t_\t_"
         (["Text."], {"encoding": "klingon"}, "there is no encoding 'klingon'"),
         (["cat\t0\tdog#0:1"], {}, "disambiguated already"),
         (["cat\t5", "dog\t3"], {}, "is counts"),
+        (["Text."], {"similarity": "svd"}, "similarity must be one of smooth, shared"),
+        (["Text."], {"resolution": 0}, "resolution must be a number above 0"),
+        (["Text."], {"resolution": 2, "ego_edges": 5}, "ego_edges goes with senses=ego"),
+        (["Text."], {"temp_dir": "nowhere"}, "temp_dir nowhere is not a folder"),
+        (["Text."], {"tagger": "xx_nothing"}, "spaCy"),
         (["Text."], {"neighbors": 5}, "no setting 'neighbors'"),
         (["Text."], {"neighbours": 0}, "neighbours must be a whole number from 1"),
     ],

@@ -6,23 +6,130 @@ from math import log, sqrt
 import numpy as np
 import polars as pl
 import pytest
+import scipy.sparse
+from sklearn.preprocessing import normalize
 
 from structured_topics.graph.csr import from_edges
 from structured_topics.text.conllu import parsed_batches
 from structured_topics.text.tagger import tag
-from structured_topics.thesaurus.build.contexts import contexts
+from structured_topics.thesaurus.build import hearst
+from structured_topics.thesaurus.build.classes import senses_by_classes
+from structured_topics.thesaurus.build.contexts import Kind, contexts
 from structured_topics.thesaurus.build.corpus import encode
+from structured_topics.thesaurus.build.counting import Cooccurrences
 from structured_topics.thesaurus.build.disambiguation import disambiguate
-from structured_topics.thesaurus.build.hearst import isa_pairs
+from structured_topics.thesaurus.build.entries import find_mentions
 from structured_topics.thesaurus.build.ranking import ranked
 from structured_topics.thesaurus.build.senses import gather, induce_senses
-from structured_topics.thesaurus.build.similarity import salient_features, similar_by_features
+from structured_topics.thesaurus.build.settings import Settings
+from structured_topics.thesaurus.build.similarity import (
+    latent_vectors,
+    salient_features,
+    similar_by_features,
+)
 from structured_topics.thesaurus.build.vectors import similar_by_cosine
 
 
 def row(graph, node):
     span = slice(*graph.indptr[node : node + 2])
     return graph.indices[span].tolist(), graph.data[span].tolist()
+
+
+def in_parts(features, words):
+    """Observations as a count gives them, cut in two."""
+
+    def part(kept):
+        (feature, word), counts = np.unique([features[kept], words[kept]], axis=1, return_counts=True)
+        distinct, numbers = np.unique(feature, return_inverse=True)
+        return Cooccurrences(numbers, word.astype(np.int32), counts, np.full(len(distinct), Kind.COMPANION))
+
+    return lambda: iter([part(features < 50), part(features >= 50)])
+
+
+def mentioned(batch, phrases=()):
+    """A corpus, the mentions of all its nouns and of some phrases, and their spellings."""
+    corpus = encode(batch)
+    nouns = corpus.terms.filter(pl.col("pos").is_in(["NN", "NP", "X"])).select("word", "pos").rows()
+    rows = sorted({*nouns, *((phrase, "NN" if phrase.islower() else "NP") for phrase in phrases)})
+    entries = pl.DataFrame(rows, ["word", "pos"], orient="row")
+    return corpus, find_mentions(corpus, entries), entries["word"]
+
+
+def isa_counts(texts, phrases=()):
+    table = hearst.counted(hearst.isa_pairs(*mentioned(tag(texts), phrases)).lazy())
+    return set() if table is None else set(table.rows())
+
+
+def test_smooth_weights_are_shifted_and_damped_mutual_information():
+    chance = np.random.default_rng(0)
+    words = chance.integers(30, size=6000)
+    features = (chance.zipf(1.5, size=6000) + 20 * (words % 5)) % 100
+    counts = np.zeros((30, 100))
+    np.add.at(counts, (words, features), 1)
+    chances = counts.sum(axis=0) ** 0.75 / np.sum(counts.sum(axis=0) ** 0.75)
+    with np.errstate(all="ignore"):
+        pmi = np.nan_to_num(np.log(counts / np.outer(counts.sum(axis=1), chances)) - 1).clip(0)
+    expected = (pmi * counts.clip(max=16) ** 0.25)[:, (pmi > 0).sum(axis=0) > 1]
+    found = salient_features(in_parts(features, words), 500, True, 1000, 1000)
+    assert expected.shape[1] > 20
+    np.testing.assert_allclose(found[:30].toarray(), expected, atol=1e-3)
+
+
+def test_latent_vectors_are_those_of_an_exact_svd():
+    matrix = scipy.sparse.random_array((60, 400), density=0.1, dtype=np.float32, random_state=0).tocsc()
+    left, values, _ = np.linalg.svd(normalize(matrix.toarray()), full_matrices=False)
+    expected, found = normalize(left * np.sqrt(values)), latent_vectors(matrix, seed=0, threads=2)
+    np.testing.assert_allclose(found @ found.T, expected @ expected.T, atol=2e-3)
+
+
+def test_a_word_has_one_sense_in_each_of_its_classes_and_a_compound_reveals_a_rare_one():
+    words = [f"{group}{member}" for group in "abcd" for member in range(30)]
+    centres = np.repeat(np.eye(4, 64), 30, axis=0)
+    odd = {
+        "even": [1, 1, 0, 0],
+        "mostly": [1, 0, 0.35, 0],
+        "cell": [1, 0, 0, 0.08],
+        "tissue": [1, 0, 0, 0.08],
+        "prison cell": [0, 0, 0, 1],
+    }
+    noisy = centres + np.random.default_rng(0).normal(0, 0.05, centres.shape) * (np.arange(64) >= 4)
+    vectors = normalize(np.vstack([noisy, np.array([*odd.values()]) @ np.eye(4, 64)])).astype(np.float32)
+    terms = pl.DataFrame({"word": [*words, *odd], "pos": "NN", "count": 500})
+    inventory = senses_by_classes(terms, vectors, similar_by_cosine(vectors, 60, 1), 20, Settings())
+    groups = {word: [] for word in terms["word"]}
+    for word, listed in zip(
+        inventory.words, np.split(inventory.neighbours, inventory.starts[1:-1]), strict=True
+    ):
+        groups[terms["word"][int(word)]].append("".join({words[other][0] for other in listed if other < 120}))
+    assert all(groups[word] == [word[0]] for word in words)
+    assert sorted(groups["even"]) == ["a", "b"]
+    assert [groups[word] for word in ("mostly", "cell", "tissue")] == [["a", "c"], ["a", "d"], ["a"]]
+
+
+def test_the_words_of_a_name_are_no_mentions_but_those_of_a_compound_are():
+    text = "We saw New York City and the power plants of York."
+    _, mentions, entries = mentioned(tag([text]), ["New York", "New York City", "power plant"])
+    assert entries.gather(mentions.entries).to_list() == [
+        "New York City",
+        "power",
+        "plant",
+        "power plant",
+        "York",
+    ]
+
+
+def test_the_items_of_a_list_are_features_of_each_other_within_a_sentence():
+    corpus, mentions, entries = mentioned(tag(["We eat trout, fresh cod and the eel.", "We eat bread."]))
+    found = Counter(
+        (kind, entries[int(entry)]) for kind, _, holes in contexts(corpus, mentions) for entry in holes
+    )
+    for kind, expected in {
+        Kind.CONJUNCT: [1, 2, 1, 0],
+        Kind.ITEM: [1, 0, 1, 0],
+        Kind.COMPANION: [2, 2, 2, 0],
+    }.items():
+        assert [found[kind, word] for word in ("trout", "cod", "eel", "bread")] == expected
+    assert found[Kind.PREDICATE, "bread"] == 1
 
 
 def test_similarity_counts_the_shared_features_that_lmi_ranks_best():
@@ -38,7 +145,8 @@ def test_similarity_counts_the_shared_features_that_lmi_ranks_best():
     usable = sorted((p for p in positive if 1 < sharers[p[1]] <= 9), key=lambda p: (-lmi[p], p[1]))
     best = [set([f for w, f in usable if w == word][:12]) for word in range(30)]
 
-    similar = similar_by_features(salient_features([(features, words)], 30, 12, 9), 5, threads=2)
+    salient = salient_features(in_parts(features, words), 30, False, 12, 9)
+    similar = similar_by_features(salient, 5, threads=2)
     for word, own in enumerate(best):
         scores = {o: len(own & best[o]) / sqrt(len(own) * len(best[o])) for o in range(30) if o != word}
         top = sorted(scores, key=lambda other: (-scores[other], other))[:5]
@@ -109,19 +217,33 @@ def test_a_neighbour_takes_the_sense_of_highest_cosine():
         ("In countries such as France, people drink wine.", "France>country"),
         ("It has such metals as iron.", "iron>metal"),
         ("They fear malaria, cholera and other tropical diseases.", "malaria cholera>disease"),
-        ("The trout (Salmo) is a kind of freshwater fish.", "trout>fish"),
+        ("The trout (Salmo) is a kind of small fish.", "trout>fish"),
+        ("He joined Everton, an English club, in May.", "Everton>club"),
+        ("Lagos is the largest city in Nigeria.", "Lagos>city"),
+        ("They saw the island of Crete and the death of Minos.", "Crete>island"),
         ("The war was a result of greed.", ">"),
     ],
 )
 def test_hearst_patterns(text, pairs):
     hyponyms, hypernym = pairs.split(">")
-    found = isa_pairs(encode([tag([text, text])]))
-    assert set(found.rows()) == {(hyponym, hypernym, 2) for hyponym in hyponyms.split()}
+    assert isa_counts([text, text]) == {(hyponym, hypernym, 2) for hyponym in hyponyms.split()}
 
 
 def test_a_title_counts_once_for_each_bearer():
     texts = [f"They met the guitarist {name} King there." for name in ("Albert", "Albert", "Freddie")]
-    assert isa_pairs(encode([tag(texts)])).rows() == [("King", "guitarist", 2)]
+    assert isa_counts(texts) == {("King", "guitarist", 2)}
+
+
+def test_isa_pairs_hold_phrases_and_the_last_words_that_stand_for_them():
+    texts = ["We like the rock band Metallica.", "We met composers such as Johannes Brahms."]
+    texts += ["We saw countries such as South Africa.", "We saw banks such as the Bank of England."]
+    pairs = {row[:2] for row in isa_counts(texts, ["Johannes Brahms", "South Africa", "Bank of England"])}
+    assert pairs == {
+        *(("Metallica", hypernym) for hypernym in ("band", "rock band")),
+        *((name, "composer") for name in ("Brahms", "Johannes Brahms")),
+        ("South Africa", "country"),
+        ("Bank of England", "bank"),
+    }
 
 
 def test_dependency_features_tell_relations_and_adpositions_apart(write):
@@ -131,11 +253,12 @@ def test_dependency_features_tell_relations_and_adpositions_apart(write):
         ("Otto", "an", "Husten"),
         ("Otto", "in", "Ulm"),
     ]:
-        words = [(subject, 2, "nsubj"), ("leiden", 0, "root"), (adposition, 4, "case"), (cause, 2, "obl")]
+        words = [(subject, 2, "nsubj"), ("leiden", 0, "root"), (adposition, 4, "case:loc"), (cause, 2, "obl")]
         lines += [f"{i}\t{w}\t_\tX\t_\t_\t{h}\t{r}\t_\t_" for i, (w, h, r) in enumerate(words, 1)] + [""]
-    corpus = encode(parsed_batches(write("de.conllu", lines)))
-    features, terms = next(contexts(corpus, corpus.tokens))
-    feature = dict(zip(corpus.terms["word"].gather(terms), features, strict=True))
+    batch = pl.concat(parsed_batches(write("de.conllu", lines)))
+    corpus, mentions, entries = mentioned(batch.with_columns(sentence=pl.int_range(pl.len()) // 4))
+    _, features, holes = next(contexts(corpus, mentions))
+    feature = dict(zip(entries.gather(holes), features, strict=True))
     assert feature["Grippe"] == feature["Husten"]
     assert feature["Anna"] == feature["Otto"]
     assert len({feature["Anna"], feature["Grippe"], feature["Ulm"]}) == 3

@@ -29,23 +29,44 @@ def build(
     column: ColumnOption = None,
     id: IdOption = None,
     encoding: EncodingOption = "utf-8",
+    tagger: Annotated[
+        str | None, _option("A spaCy pipeline to tag and parse with.", "built in, English")
+    ] = None,
     tags: Annotated[str | None, _option("The tags of the words to keep, with commas.", "nouns")] = None,
-    min_count: Annotated[int | None, _option("The fewest occurrences of a word.", "25")] = None,
+    min_count: Annotated[
+        int | None, _option("The fewest occurrences of a word.", "10, and 20 of a name")
+    ] = None,
     max_words: Annotated[int | None, _option("Keep only the most frequent words.", "110000")] = None,
-    features: Annotated[int | None, _option("Context features kept for a word.", "1000")] = None,
-    words_per_feature: Annotated[int | None, _option("Drop features that more words share.", "1000")] = None,
+    similarity: Annotated[str | None, _option("smooth, or the thesis's: shared.", "smooth")] = None,
+    features: Annotated[
+        int | None, _option("Context features kept for a word.", "3000, or 1000 if shared")
+    ] = None,
+    words_per_feature: Annotated[
+        int | None, _option("Drop features that more words share.", "no limit, or 1000 if shared")
+    ] = None,
+    senses: Annotated[
+        str | None, _option("classes, or the thesis's: ego.", "classes from a corpus, else ego")
+    ] = None,
+    resolution: Annotated[
+        float | None, _option("With classes: a higher value gives finer senses.", "1")
+    ] = None,
     neighbours: Annotated[
-        int | None, _option("N: similar words a word.", "15 to 150 by a corpus's size, else 200")
+        int | None, _option("N: similar words a word.", "60 with classes, else 15 to 200")
     ] = None,
     ego_edges: Annotated[
-        int | None, _option("n: a lower value gives finer senses.", "N/2 from a corpus, else 200")
+        int | None, _option("n, with ego: a lower value gives finer senses.", "N/2 from a corpus, else 200")
     ] = None,
-    min_sense_size: Annotated[int | None, _option("The fewest neighbours of a further sense.", "5")] = None,
+    min_sense_size: Annotated[
+        int | None, _option("With ego: the fewest neighbours of a further sense.", "5")
+    ] = None,
     max_sense_size: Annotated[
         int | None, _option("The most neighbours listed for a sense.", "20 from a corpus, else all")
     ] = None,
-    seed: Annotated[int | None, _option("The seed of sense induction.", "0")] = None,
+    seed: Annotated[int | None, _option("The seed of smoothing and sense induction.", "0")] = None,
     threads: Annotated[int | None, _option("The result is the same with any number.", "all cores")] = None,
+    temp_dir: Annotated[
+        Path | None, _option("Where a corpus's counts lie meanwhile.", "the system's")
+    ] = None,
 ) -> None:
     """Build a thesaurus of word senses, with word counts and IS-A pairs where the input gives them."""
     from structured_topics.thesaurus.build import pipeline
@@ -57,17 +78,22 @@ def build(
         column=column,
         id=id,
         encoding=encoding,
+        tagger=tagger,
         tags=None if tags is None else [tag.strip() for tag in tags.split(",")],
         min_count=min_count,
         max_words=max_words,
+        similarity=similarity,
         features=features,
         words_per_feature=words_per_feature,
+        senses=senses,
+        resolution=resolution,
         neighbours=neighbours,
         ego_edges=ego_edges,
         min_sense_size=min_sense_size,
         max_sense_size=max_sense_size,
         seed=seed,
         threads=threads,
+        temp_dir=temp_dir,
     )
     words, edges = built.thesaurus.table.n_unique(["word", "pos"]), built.thesaurus.neighbours.nnz
     thesaurus, *tables = pipeline.FILES

@@ -1,88 +1,133 @@
-"""The holing operation (thesis 4.1): the contexts in which a corpus shows each entry of the thesaurus."""
+"""The holing operation (thesis 4.1): the contexts in which a corpus shows each entry of the thesaurus.
 
+A feature is a hash of its words, so that shards agree on it without sharing a vocabulary.
+"""
+
+import enum
 from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from structured_topics.text.phrases import ADJECTIVE_TAGS
 from structured_topics.thesaurus.build.corpus import BOUNDARY, Corpus, Parse
-from structured_topics.thesaurus.build.similarity import Pairs
+from structured_topics.thesaurus.build.entries import Mentions
 from structured_topics.thesaurus.senses import NOUN_TAGS
 
-MODIFIER_TAGS = ("JJ", "DT", "CD", "ADJ", "DET", "NUM")
+MODIFIER_TAGS = (*ADJECTIVE_TAGS, "DT", "CD", "DET", "NUM")
+PREDICATE_TAGS = (*ADJECTIVE_TAGS, "VB", "VERB")
 COMPANIONS = 3
-
-Entries = NDArray[np.int32]  # For each token, its row in the thesaurus, or -1
-
-
-def contexts(corpus: Corpus, entries: Entries) -> Iterator[Pairs]:
-    """Yield the observations of one kind of feature at a time, so that only one is ever in memory."""
-    if corpus.parse:
-        yield from _dependencies(corpus, corpus.parse, entries)
-    else:
-        yield from _adjacent_words(corpus, entries)
-        yield from _around_phrases(corpus, entries)
-    yield _companions(corpus, entries)
+PREDICATES = 2
+FURTHER_ITEMS = 4
 
 
-def _both(first: NDArray, second: NDArray, corpus: Corpus) -> NDArray[np.int64]:
-    return first.astype(np.int64) * corpus.terms.height + second
+class Kind(enum.IntEnum):
+    """Kinds of feature, with the hole as `@`. Each has its own statistics."""
+
+    LEFT = 0  # electric @
+    RIGHT = 1  # @ player
+    BOTH = 2  # the @ of
+    BEFORE = 3  # play … @
+    TWO_BEFORE = 4  # play on … @
+    HEAD = 5  # nsubj(suffer, @)
+    DEPENDENT = 6  # amod(@, cold)
+    CONJUNCT = 7  # @ and … drum
+    ITEM = 8  # @, flute and … drum
+    COMPANION = 9  # A nearby entry
+    PREDICATE = 10  # A nearby verb or adjective
 
 
-def _adjacent_words(corpus: Corpus, entries: Entries) -> Iterator[Pairs]:
-    """`electric @`, `@ player` and `the @ of`."""
-    holes = np.flatnonzero(entries >= 0)
-    left, right, words = corpus.tokens[holes - 1], corpus.tokens[holes + 1], entries[holes]
-    yield left, words
-    yield right, words
-    yield _both(left, right, corpus), words
+Hashes = NDArray[np.uint64]
+Observations = tuple[Kind, Hashes, NDArray[np.int32]]  # A feature and an entry for each
 
 
-def _around_phrases(corpus: Corpus, entries: Entries) -> Iterator[Pairs]:
-    """In place of dependencies, for a noun phrase's head: `play … @`, `play on … @` and `@ and … drum`."""
-    tokens = corpus.tokens
+def contexts(corpus: Corpus, mentions: Mentions) -> Iterator[Observations]:
+    words = corpus.terms.select("word", "pos").hash_rows().to_numpy()[corpus.tokens]
     noun = corpus.where(pl.col("pos").is_in(NOUN_TAGS))
-    heads = np.flatnonzero(noun & ~np.roll(noun, -1))
+    last = noun[mentions.stops - 1] & ~noun[mentions.stops]
+    heads = Mentions(mentions.starts[last], mentions.stops[last], mentions.entries[last])
     outside = np.flatnonzero(~corpus.where(pl.col("pos").is_in(NOUN_TAGS + MODIFIER_TAGS)))
-    before = outside[np.searchsorted(outside, heads) - 1]
-    del outside
-    yield _of_entries(tokens[before], entries[heads])
-    yield _of_entries(_both(tokens[before - 1], tokens[before], corpus), entries[heads])
+    before = outside[np.searchsorted(outside, heads.starts) - 1]
+    if corpus.parse and corpus.parse.heads.any():
+        yield from _dependencies(words, corpus.parse, mentions)
+    else:
+        left, right = words[mentions.starts - 1], words[mentions.stops]
+        yield Kind.LEFT, left, mentions.entries
+        yield Kind.RIGHT, right, mentions.entries
+        yield Kind.BOTH, _both(left, right), mentions.entries
+        yield Kind.BEFORE, words[before], heads.entries
+        yield Kind.TWO_BEFORE, _both(words[before - 1], words[before]), heads.entries
+    yield from _lists(corpus, heads, before)
+    # Rare words have too few contexts of the exact kinds.
+    sentences = np.cumsum(corpus.tokens == BOUNDARY)
+    yield _companions(mentions, sentences[mentions.starts])
+    yield from _predicates(corpus, words, mentions, sentences)
 
-    joins = corpus.where(pl.col("word").is_in([",", "and", "or"]))
-    conjuncts = before - 1 - joins[before - 1]
-    joined = joins[before] & noun[conjuncts]
-    ends = heads[joined], conjuncts[joined]
-    yield _of_entries(tokens[np.concatenate(ends)], entries[np.concatenate(ends[::-1])])
+
+def _both(first: Hashes, second: Hashes) -> Hashes:
+    return pl.DataFrame({"first": first, "second": second}).hash_rows().to_numpy()
 
 
-def _dependencies(corpus: Corpus, parse: Parse, entries: Entries) -> Iterator[Pairs]:
-    """`nsubj(suffer, @)` and `amod(@, cold)`. An adposition joins its noun's relation, as in `prep_from`."""
+def _mutual(kind: Kind, ones: list[NDArray[np.int32]], others: list[NDArray[np.int32]]) -> Observations:
+    """Each entry of a pair is a feature of the other."""
+    return kind, pl.Series(np.concatenate(ones + others)).hash().to_numpy(), np.concatenate(others + ones)
+
+
+def _dependencies(words: Hashes, parse: Parse, mentions: Mentions) -> Iterator[Observations]:
+    """An adposition joins its noun's relation, as in `prep_from`. A phrase has the edges that leave it."""
     dependents = np.flatnonzero(parse.heads)
     heads = dependents + parse.heads[dependents]
-    is_case = np.array([name.partition(":")[0] == "case" for name in parse.names])[
-        parse.relations[dependents]
-    ]
-    adpositions = np.full(len(corpus.tokens), BOUNDARY, np.int32)
-    adpositions[heads[is_case]] = corpus.tokens[dependents[is_case]]
-    collapsed = _both(parse.relations[dependents], adpositions[dependents], corpus)
-    relations = np.searchsorted(np.unique(collapsed), collapsed)
-    yield _of_entries(_both(relations, corpus.tokens[heads], corpus), entries[dependents])
-    yield _of_entries(_both(relations, corpus.tokens[dependents], corpus), entries[heads])
+    is_case = parse.names.str.contains("^case(:|$)").to_numpy()[parse.relations[dependents]]
+    adpositions = np.zeros_like(words)
+    adpositions[heads[is_case]] = words[dependents[is_case]]
+    relations = _both(parse.names.hash().to_numpy()[parse.relations[dependents]], adpositions[dependents])
+    lengths = mentions.stops - mentions.starts
+    for length in np.unique(lengths):
+        chosen = np.flatnonzero(lengths == length)
+        mention = np.full(len(words), -1)
+        mention[mentions.starts[chosen, None] + np.arange(length)] = chosen[:, None]
+        for kind, holes, others in ((Kind.HEAD, dependents, heads), (Kind.DEPENDENT, heads, dependents)):
+            leaves = (mention[holes] >= 0) & (mention[holes] != mention[others])
+            features = _both(relations[leaves], words[others[leaves]])
+            yield kind, features, mentions.entries[mention[holes[leaves]]]
 
 
-def _companions(corpus: Corpus, entries: Entries) -> Pairs:
-    """The nearest other entries in the sentence. Rare words have too few contexts of the exact kinds."""
-    holes = np.flatnonzero(entries >= 0)
-    sentences, words = np.searchsorted(np.flatnonzero(corpus.tokens == BOUNDARY), holes), entries[holes]
-    earlier, later = [], []
+def _lists(corpus: Corpus, heads: Mentions, before: NDArray[np.intp]) -> Iterator[Observations]:
+    """`before` is the token before the noun phrase of each head."""
+    joins = corpus.where(pl.col("word").is_in([",", "and", "or"]) | (pl.col("pos") == "CCONJ"))
+    entry = heads.ending_at(len(joins))
+    previous = before - 1 - joins[before - 1]
+    joined = joins[before] & (entry[previous] >= 0)
+    previous, items = previous[joined], heads.entries[joined]
+    yield _mutual(Kind.CONJUNCT, [entry[previous]], [items])
+
+    back = np.full(len(joins), -1)
+    back[heads.stops[joined] - 1] = previous
+    for _ in range(FURTHER_ITEMS):
+        goes_on = back[previous] >= 0
+        previous, items = back[previous[goes_on]], items[goes_on]
+        yield _mutual(Kind.ITEM, [entry[previous]], [items])
+
+
+def _companions(mentions: Mentions, sentences: NDArray[np.intp]) -> Observations:
+    entries, earlier, later = mentions.entries, [], []
     for step in range(1, COMPANIONS + 1):
-        together = (sentences[:-step] == sentences[step:]) & (words[:-step] != words[step:])
-        earlier.append(words[:-step][together])
-        later.append(words[step:][together])
-    return np.concatenate(earlier + later), np.concatenate(later + earlier)
+        apart = (entries[:-step] != entries[step:]) & (mentions.stops[:-step] <= mentions.starts[step:])
+        together = apart & (sentences[:-step] == sentences[step:])
+        earlier.append(entries[:-step][together])
+        later.append(entries[step:][together])
+    return _mutual(Kind.COMPANION, earlier, later)
 
 
-def _of_entries(features: NDArray, words: Entries) -> Pairs:
-    return features[words >= 0], words[words >= 0]
+def _predicates(
+    corpus: Corpus, words: Hashes, mentions: Mentions, sentences: NDArray[np.intp]
+) -> Iterator[Observations]:
+    is_predicate = pl.col("pos").is_in(PREDICATE_TAGS) & ~pl.col("word").is_in(["be", "have"])
+    # The padding stands in no sentence that has a mention.
+    places = np.pad(np.flatnonzero(corpus.where(is_predicate)), PREDICATES, constant_values=len(words) - 1)
+    following = np.searchsorted(places[PREDICATES:], mentions.starts) + PREDICATES
+    for step in range(-PREDICATES, PREDICATES):
+        near = places[following + step]
+        together = (sentences[near] == sentences[mentions.starts]) & (near != mentions.stops - 1)
+        yield Kind.PREDICATE, words[near[together]], mentions.entries[together]

@@ -14,11 +14,12 @@ from structured_topics.errors import InputError, InputWarning
 from structured_topics.files.outputs import RECORD, OutputFolder
 from structured_topics.files.streams import PathLike, read_lines, write_lines
 from structured_topics.files.tables import to_pandas
+from structured_topics.thesaurus.build.classes import senses_by_classes
 from structured_topics.thesaurus.build.disambiguation import disambiguate
-from structured_topics.thesaurus.build.formats import Inputs, open_inputs
+from structured_topics.thesaurus.build.inputs import Inputs, open_inputs
 from structured_topics.thesaurus.build.ranking import ranked
 from structured_topics.thesaurus.build.senses import Inventory, induce_senses
-from structured_topics.thesaurus.build.settings import Settings, parse_settings, refuse_idle
+from structured_topics.thesaurus.build.settings import MIN_SENSE_SIZE, Settings, parse_settings, refuse_idle
 from structured_topics.thesaurus.build.sources import Source, read_source
 from structured_topics.thesaurus.thesaurus import Thesaurus
 from structured_topics.thesaurus.write import write_thesaurus
@@ -113,10 +114,11 @@ def _save(built: Built, folder: OutputFolder) -> None:
 def complete(source: Source, settings: Settings) -> Built:
     """Induce senses, unless the source has them, and resolve the neighbours."""
     inventory, sizes = source.lists, source.defaults.unless_set(settings)
-    if not isinstance(inventory, Inventory):
-        inventory = induce_senses(
-            inventory, sizes.ego_edges, settings.min_sense_size, settings.seed, settings.threads
-        )
+    if source.vectors is not None:
+        inventory = senses_by_classes(source.terms, source.vectors, inventory, sizes.max_sense_size, settings)
+    elif not isinstance(inventory, Inventory):
+        least = settings.min_sense_size or MIN_SENSE_SIZE
+        inventory = induce_senses(inventory, sizes.ego_edges, least, settings.seed, settings.threads)
     thesaurus, unresolved = disambiguate(source.terms, inventory, settings.threads)
     if not thesaurus.neighbours.nnz:
         raise InputError("no word of the input has a neighbour with a similarity above 0")

@@ -1,14 +1,22 @@
 """The settings of a build."""
 
 import sys
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
+from os import PathLike
 from typing import Any
 
 from structured_topics.errors import InputError
+from structured_topics.settings import number_above
 from structured_topics.thesaurus.senses import NOUN_TAGS
 
 FORMATS = ("text", "table", "conllu", "vectors", "spacy", "thesaurus")
+CHOICES = {"format": FORMATS, "similarity": ("smooth", "shared"), "senses": ("classes", "ego")}
+ENTRY_BITS = 21  # Of the 64 in which an entry and a feature are counted
 MAX_NEIGHBOURS = 2000  # An ego network is held as a dense matrix.
+MIN_SENSE_SIZE = 5
+SMALL_VOCABULARY = 500  # Fewer words form so few classes that chance explains much of what they share.
+RESOLUTION = number_above(1.0, 0)
+_MOST = {"neighbours": MAX_NEIGHBOURS, "max_words": 2**ENTRY_BITS}
 
 
 @dataclass(frozen=True)
@@ -19,27 +27,33 @@ class Settings:
     column: str | None = None
     id: str | None = None
     encoding: str = "utf-8"
+    tagger: str | None = None
     tags: tuple[str, ...] = NOUN_TAGS
-    min_count: int = 25
+    min_count: int | None = None
     max_words: int = 110_000
-    features: int = 1000
-    words_per_feature: int = 1000
+    similarity: str = "smooth"
+    features: int | None = None
+    words_per_feature: int | None = None
+    senses: str | None = None
+    resolution: float | None = None
     neighbours: int | None = None
     ego_edges: int | None = None
-    min_sense_size: int = 5
+    min_sense_size: int | None = None
     max_sense_size: int | None = None
     seed: int = 0
     threads: int | None = None
+    temp_dir: str | PathLike[str] | None = None
 
 
 _OF_INVENTORY = {"format", "encoding", "max_sense_size", "threads"}
 _OF_LISTS = _OF_INVENTORY | {"neighbours", "ego_edges", "min_sense_size", "seed"}
+_OF_VECTORS = _OF_LISTS | {"max_words", "senses", "resolution"}
 _ALL = {field.name for field in fields(Settings)}
 _USED_BY = {
     "text": ("text", _ALL),
-    "conllu": ("CoNLL-U", _ALL - {"column", "id"}),
-    "vectors": ("word vectors", _OF_LISTS | {"max_words"}),
-    "spacy": ("a spaCy pipeline", _OF_LISTS | {"max_words"}),
+    "conllu": ("CoNLL-U", _ALL - {"column", "id", "tagger"}),
+    "vectors": ("word vectors", _OF_VECTORS),
+    "spacy": ("a spaCy pipeline", _OF_VECTORS),
     "thesaurus": ("a thesaurus", _OF_LISTS),
     "inventory": ("a sense inventory, which has its senses already", _OF_INVENTORY),
 }
@@ -58,6 +72,7 @@ class Neighbourhood:
 
 
 OF_THESIS = Neighbourhood(neighbours=200, ego_edges=200, max_sense_size=sys.maxsize)
+OF_CLASSES = Neighbourhood(neighbours=60, ego_edges=60, max_sense_size=20)
 
 
 def of_corpus(words: int) -> Neighbourhood:
@@ -78,7 +93,15 @@ def parse_settings(given: dict[str, Any]) -> Settings:
             raise InputError(f"{name} must be {wanted}, not {value!r}")
     chosen = {name: value for name, value in given.items() if value is not None}
     chosen["tags"] = tuple(chosen.get("tags", NOUN_TAGS))
-    return Settings(**chosen)
+    settings = Settings(**chosen)
+    of_ego = [name for name in ("ego_edges", "min_sense_size") if name in chosen]
+    of_ego += ["similarity=shared"] if settings.similarity == "shared" else []
+    if of_ego and (settings.senses == "classes" or settings.resolution):
+        raise InputError(f"{of_ego[0]} goes with senses=ego, and resolution with senses=classes; choose one")
+    if settings.senses == "ego" and settings.resolution:
+        raise InputError("resolution has no effect with senses=ego; set ego_edges")
+    implied = "ego" if of_ego else "classes" if settings.resolution else None
+    return replace(settings, senses=settings.senses or implied)
 
 
 def refuse_idle(given: dict[str, Any], kind: str) -> None:
@@ -90,13 +113,17 @@ def refuse_idle(given: dict[str, Any], kind: str) -> None:
 
 def _wanted(name: str, value: Any) -> str | None:
     """What the setting takes, if this value is something else."""
-    if name == "format":
-        return None if value in FORMATS else f"one of {', '.join(FORMATS)}"
+    if name in CHOICES:
+        return None if value in CHOICES[name] else f"one of {', '.join(CHOICES[name])}"
     if name in ("column", "id", "encoding"):
         return None if isinstance(value, str) else "a name"
+    if name in ("tagger", "temp_dir"):
+        return None if isinstance(value, str | PathLike) else "a name"
+    if name == "resolution":
+        return None if RESOLUTION.accepts(value) else RESOLUTION.wanted
     if name == "tags":
         fits = isinstance(value, list | tuple) and value and all(isinstance(tag, str) for tag in value)
         return None if fits else "a list of tags"
-    least, most = int(name != "seed"), MAX_NEIGHBOURS if name == "neighbours" else 2**31 - 1
+    least, most = int(name != "seed"), _MOST.get(name, 2**31 - 1)
     fits = isinstance(value, int) and not isinstance(value, bool) and least <= value <= most
     return None if fits else f"a whole number from {least} to {most:,}"

@@ -1,10 +1,15 @@
 """Bring each kind of input as far as a distributional thesaurus or a sense inventory."""
 
+import contextlib
+import errno
+import os
+import tempfile
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -12,18 +17,29 @@ import polars as pl
 from structured_topics.errors import InputError, InputWarning
 from structured_topics.files.streams import PathLike, batched_by_size
 from structured_topics.graph.csr import Graph, from_edges
-from structured_topics.progress import track
 from structured_topics.text.conllu import parsed_batches
+from structured_topics.text.spacy_pipelines import spacy_batches
 from structured_topics.text.tagger import tag
-from structured_topics.thesaurus.build.contexts import contexts
-from structured_topics.thesaurus.build.corpus import Corpus, encode
-from structured_topics.thesaurus.build.entries import choose_entries
-from structured_topics.thesaurus.build.formats import Inputs
-from structured_topics.thesaurus.build.hearst import isa_pairs
+from structured_topics.text.vectors import Matrix
+from structured_topics.thesaurus.build.counting import count_corpus
+from structured_topics.thesaurus.build.entries import MIN_COUNT
+from structured_topics.thesaurus.build.inputs import Inputs
 from structured_topics.thesaurus.build.ranking import ranked
 from structured_topics.thesaurus.build.senses import Inventory, gather
-from structured_topics.thesaurus.build.settings import OF_THESIS, Neighbourhood, Settings, of_corpus
-from structured_topics.thesaurus.build.similarity import salient_features, similar_by_features
+from structured_topics.thesaurus.build.settings import (
+    OF_CLASSES,
+    OF_THESIS,
+    SMALL_VOCABULARY,
+    Neighbourhood,
+    Settings,
+    of_corpus,
+)
+from structured_topics.thesaurus.build.similarity import (
+    discounts,
+    salient_features,
+    similar_by_features,
+    smoothed_vectors,
+)
 from structured_topics.thesaurus.build.vectors import (
     Vectors,
     file_vectors,
@@ -33,71 +49,95 @@ from structured_topics.thesaurus.build.vectors import (
 )
 from structured_topics.thesaurus.frequencies import read_frequencies
 from structured_topics.thesaurus.lists import read_lists
-from structured_topics.thesaurus.senses import split_tags, term
+from structured_topics.thesaurus.senses import split_tags
 
-LEAST_SHARE_OF_THE = 0.005  # English prose has about ten times that.
-TOKENS_TO_TELL_LANGUAGE = 1000
+FEATURES_OF_THESIS = 1000  # Both for a word, and the most words for a feature
+FEATURES_TO_SMOOTH = 3000
 
 
 @dataclass(frozen=True)
 class Source:
-    terms: pl.DataFrame  # word, pos
+    terms: pl.DataFrame  # word, pos and, from a corpus, count
     lists: Graph | Inventory  # Each term's most similar terms, or its senses
     frequencies: pl.DataFrame | None = None
     isa: pl.DataFrame | None = None
     defaults: Neighbourhood = OF_THESIS
+    vectors: Matrix | None = None  # Of the terms, if their senses are to come from classes
 
 
 def read_source(inputs: Inputs, settings: Settings) -> Source:
     if inputs.kind == "text":
-        return _from_corpus(_tagged(inputs.texts), settings)
+        if settings.tagger:
+            return _from_corpus(spacy_batches(inputs.texts, str(settings.tagger)), pl.DataFrame, settings)
+        return _from_corpus(batched_by_size(inputs.texts, len), tag, settings)
     if inputs.kind == "conllu":
-        batches = chain.from_iterable(map(parsed_batches, inputs.files))
-        return _from_corpus(encode(track(batches, "Reading batches of CoNLL-U")), settings)
+        return _from_corpus(chain.from_iterable(map(parsed_batches, inputs.files)), pl.DataFrame, settings)
     path, frequencies = inputs.files[0], read_frequencies(inputs.counts) if inputs.counts else None
     if inputs.kind == "thesaurus":
         return Source(*_from_lists(path, settings), frequencies)
-    vectors = spacy_vectors(Path(path)) if inputs.kind == "spacy" else file_vectors(path)
-    return Source(*_from_vectors(vectors, settings), frequencies)
+    vectors = spacy_vectors(str(Path(path))) if inputs.kind == "spacy" else file_vectors(path)
+    return _from_vectors(vectors, frequencies, settings)
 
 
-def _tagged(texts: Iterable[str]) -> Corpus:
-    corpus = encode(track(map(tag, batched_by_size(texts, len)), "Tagging batches of text"))
-    if not _is_english(corpus):
-        message = "this is not English prose, so its tags will be poor; give other languages as CoNLL-U"
-        warnings.warn(message, InputWarning, stacklevel=2)
-    return corpus
-
-
-def _is_english(corpus: Corpus) -> bool:
-    articles = corpus.terms.filter(pl.col("word") == "the")["count"].sum()
-    return len(corpus.tokens) < TOKENS_TO_TELL_LANGUAGE or articles >= LEAST_SHARE_OF_THE * len(corpus.tokens)
-
-
-def _from_corpus(corpus: Corpus, settings: Settings) -> Source:
-    terms, entries = choose_entries(corpus, settings)
-    defaults = of_corpus(terms.height)
-    kinds = track(contexts(corpus, entries), "Counting kinds of context")
-    salient = salient_features(kinds, terms.height, settings.features, settings.words_per_feature)
-    similar = similar_by_features(salient, defaults.unless_set(settings).neighbours, settings.threads)
-    if not similar.nnz:
+def _from_corpus(batches: Iterable[Any], tagged: Callable[[Any], pl.DataFrame], settings: Settings) -> Source:
+    smooth = settings.similarity == "smooth"
+    with _temporary_folder(settings) as folder:
+        counts = count_corpus(batches, tagged, folder, settings)
+        if tagged is tag and not counts.is_english:
+            message = (
+                "this is not English prose, so its tags will be poor; "
+                "give other languages as CoNLL-U, or name a spaCy pipeline with --tagger"
+            )
+            warnings.warn(message, InputWarning, stacklevel=2)
+        size = counts.entries.height
+        features = settings.features or (FEATURES_TO_SMOOTH if smooth else FEATURES_OF_THESIS)
+        words_per_feature = settings.words_per_feature or (size if smooth else FEATURES_OF_THESIS)
+        salient = salient_features(counts.parts, size, smooth, features, words_per_feature)
+    if not salient.nnz:
         raise InputError(
-            f"the corpus is too small: no two of its {terms.height:,} words with {settings.min_count} "
+            f"the corpus is too small: no two of its {size:,} words with {settings.min_count or MIN_COUNT} "
             "or more occurrences share a telling context. Add text or lower min_count"
         )
-    counted = corpus.terms.filter(pl.col("word") != "").sort(
-        "count", "word", "pos", descending=[True, False, False]
-    )
-    isa = isa_pairs(corpus) if _is_english(corpus) else pl.DataFrame()
+    by_classes = settings.senses == "classes" if settings.senses else size >= SMALL_VOCABULARY
+    defaults = OF_CLASSES if by_classes else of_corpus(size)
+    neighbours, vectors = defaults.unless_set(settings).neighbours, None
+    if smooth:
+        mentions = counts.entries["count"].to_numpy()
+        vectors = smoothed_vectors(salient, mentions, settings.seed, settings.threads)
+        del salient
+        discounted = vectors * discounts(mentions)[:, None]
+        similar = similar_by_cosine(discounted, neighbours, settings.threads, queries=vectors)
+    else:
+        similar = similar_by_features(salient, neighbours, settings.threads)
     return Source(
-        terms, similar, counted.select(word=term(), count="count"), isa if isa.height else None, defaults
+        counts.entries, similar, counts.frequencies, counts.isa, defaults, vectors if by_classes else None
     )
 
 
-def _from_vectors(vectors: Vectors, settings: Settings) -> tuple[pl.DataFrame, Graph]:
+@contextlib.contextmanager
+def _temporary_folder(settings: Settings) -> Iterator[Path]:
+    parent = Path(settings.temp_dir or tempfile.gettempdir())
+    if not parent.is_dir():
+        raise InputError(f"temp_dir {parent} is not a folder")
+    with tempfile.TemporaryDirectory(prefix="structured-topics-", dir=parent) as folder:
+        try:
+            yield Path(folder)
+        except (OSError, pl.exceptions.ComputeError) as error:
+            # Polars keeps only the message of the system's error.
+            if os.strerror(errno.ENOSPC) not in str(error):
+                raise
+            raise InputError(
+                f"the disk of {parent} is too full for the counts; name another folder with --temp-dir"
+            ) from error
+
+
+def _from_vectors(vectors: Vectors, frequencies: pl.DataFrame | None, settings: Settings) -> Source:
     words, matrix = most_frequent(vectors, settings.max_words)
-    similar = similar_by_cosine(matrix, OF_THESIS.unless_set(settings).neighbours, settings.threads)
-    return split_tags(pl.Series(words)), similar
+    by_classes = settings.senses == "classes"
+    defaults = OF_CLASSES if by_classes else OF_THESIS
+    similar = similar_by_cosine(matrix, defaults.unless_set(settings).neighbours, settings.threads)
+    terms = split_tags(pl.Series(words))
+    return Source(terms, similar, frequencies, None, defaults, matrix if by_classes else None)
 
 
 def _from_lists(path: PathLike, settings: Settings) -> tuple[pl.DataFrame, Graph | Inventory]:

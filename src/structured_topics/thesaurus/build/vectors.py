@@ -4,7 +4,6 @@ import re
 import warnings
 from collections.abc import Iterator
 from itertools import islice
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +13,7 @@ from structured_topics.errors import InputError, InputWarning, excerpt, line_err
 from structured_topics.files.streams import BLOCK_BYTES, PathLike, opened, read_lines, suffix_of
 from structured_topics.graph.csr import Graph
 from structured_topics.graph.kernels import kernel
+from structured_topics.text.spacy_pipelines import load_pipeline
 from structured_topics.thesaurus.build.ranking import offer, rank_rows
 
 Vectors = Iterator[tuple[str, NDArray[np.float32]]]  # From the most frequent word down
@@ -91,13 +91,9 @@ def _numbers(cells: list[str]) -> NDArray[np.float32] | None:
     return vector if np.isfinite(vector).all() else None
 
 
-def spacy_vectors(pipeline: Path) -> Vectors:
+def spacy_vectors(pipeline: str) -> Vectors:
     """spaCy's rows are in no order and several spellings share one, but its keys are in frequency order."""
-    try:
-        import spacy
-    except ImportError as error:
-        raise InputError(f"{pipeline} needs spaCy: pip install spacy") from error
-    vocabulary = spacy.load(pipeline if pipeline.exists() else str(pipeline)).vocab
+    vocabulary = load_pipeline(pipeline).vocab
     seen = set()
     for key, row in vocabulary.vectors.key2row.items():
         if row not in seen:
