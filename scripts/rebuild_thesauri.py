@@ -15,6 +15,7 @@ from structured_topics.bundle import bundled
 from structured_topics.files.streams import read_blocks, write_lines, written
 from structured_topics.graph.csr import from_edges
 from structured_topics.text.lemmas import is_listed
+from structured_topics.thesaurus.build.inputs import open_inputs
 from structured_topics.thesaurus.build.pipeline import complete, write_counts
 from structured_topics.thesaurus.build.settings import Settings
 from structured_topics.thesaurus.build.sources import Source, read_source
@@ -23,7 +24,8 @@ from structured_topics.thesaurus.thesaurus import Thesaurus
 from structured_topics.thesaurus.write import write_thesaurus
 
 RESOURCES = bundled("resources")
-COARSE = Settings(min_count=30)
+COARSE = Settings()
+GRAINS = {"coarse": COARSE, "fine": replace(COARSE, resolution=2, max_sense_size=10)}
 WEIGHT_DECIMALS = 2  # A third decimal would add a fifth to the wheel.
 LEAST_COUNT_OF_NAME = 10
 
@@ -61,8 +63,8 @@ def squeeze(path: Path) -> None:
 
 
 def write_thesauri(corpus: str, source: Source) -> None:
-    fine = replace(COARSE, ego_edges=source.defaults.ego_edges // 3, max_sense_size=10)
-    for grain, settings in {"coarse": COARSE, "fine": fine}.items():
+    """Both come from the same counts and similarities."""
+    for grain, settings in GRAINS.items():
         path = RESOURCES / "thesauri" / f"{corpus}-{grain}.tsv"
         write_thesaurus(rounded(complete(source, settings).thesaurus), path)
         squeeze(path)
@@ -90,10 +92,12 @@ def main() -> None:
     corpora = vars(parser.parse_args())
     # The tagger reads the names when it is first used, so they come first.
     write_lines(RESOURCES / "names.txt", names(corpora.values()))
-    sources = {name: read_source([path], COARSE) for name, path in corpora.items()}
-    for name, source in sources.items():
-        write_thesauri(name, source)
-    write_tables(list(sources.values()))
+    sources = []
+    for name, path in corpora.items():
+        with open_inputs(path, COARSE) as inputs:
+            sources.append(read_source(inputs, COARSE))
+        write_thesauri(name, sources[-1])
+    write_tables(sources)
 
 
 if __name__ == "__main__":

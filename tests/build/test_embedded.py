@@ -22,7 +22,7 @@ def embedded(name):
 @cache
 def wiki_topics():
     thesaurus = embedded("wiki-coarse")
-    return thesaurus.table.with_columns(topic=cluster(thesaurus, "louvain"))
+    return thesaurus.table.with_columns(topic=cluster(thesaurus, "refined")).filter(pl.col("topic") >= 0)
 
 
 def shared_topics(words):
@@ -35,6 +35,7 @@ def shared_topics(words):
         ("violin flute piano", "instrument"),
         ("Kenya Nigeria Ghana", "country"),
         ("malaria cholera", "disease"),
+        ("Metallica Nirvana", "band"),
     ],
 )
 def test_a_class_is_one_topic_and_the_isa_table_names_it(words, hypernym):
@@ -48,12 +49,23 @@ def test_a_class_is_one_topic_and_the_isa_table_names_it(words, hypernym):
 
 @pytest.mark.parametrize(
     ("word", "one", "other"),
-    [("bass", "guitar", "trout"), ("Java", "Perl", "Sumatra"), ("mouse", "rat", "joystick")],
+    [
+        ("bass", "guitar", "trout"),
+        ("Java", "Perl", "Sumatra"),
+        ("mouse", "rat", "monitor"),
+        ("star", "galaxy", "actor"),
+        ("plant", "grass", "factory"),
+        ("cell", "macrophage", "room"),
+    ],
 )
 def test_polysemous_words_are_split(word, one, other):
     first, second = shared_topics(f"{word} {one}"), shared_topics(f"{word} {other}")
     assert first - second
     assert second - first
+
+
+def test_phrases_are_entries():
+    assert {"New York", "Van Gogh", "machine learning"} <= set(embedded("wiki-coarse").table["word"])
 
 
 @pytest.mark.parametrize(
