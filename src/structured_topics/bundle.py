@@ -23,3 +23,13 @@ def embedded_table(kind: str) -> Path:
 
 def sample_thesaurus(name: str) -> Path:
     return bundled(f"resources/thesauri/{name}.tsv.xz")
+
+
+def companion_tables(thesaurus: Path) -> dict[str, Path]:
+    """The `frequencies` and `isa` that a sample or a file from `build` comes with."""
+    kinds = ("frequencies", "isa")
+    if thesaurus in map(sample_thesaurus, SAMPLES):
+        return {kind: embedded_table(kind) for kind in kinds}
+    beside = {kind: thesaurus.with_name(BUILT_FILES[kind]) for kind in kinds}
+    is_built = thesaurus.name == BUILT_FILES["thesaurus"]
+    return {kind: table for kind, table in beside.items() if is_built and table.exists()}

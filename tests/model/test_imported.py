@@ -89,3 +89,9 @@ def test_an_imported_model_is_labelled_but_has_no_graph(tmp_path, tiny, command)
     assert (model.measures["davies_bouldin"], model.measures["hypernym_clustering"]) == (None, 0.5)
     with pytest.raises(st.InputError, match="imported without a graph"):
         model.distribution(9)
+
+
+def test_lists_as_pandas_saves_them_are_refused(tiny_model, tmp_path):
+    st.load(tiny_model).topics[["topic", "words"]].to_csv(tmp_path / "topics.csv", index=False)
+    with pytest.raises(st.InputError, match=r"line 2: .* written as a Python list"):
+        read_topics(tmp_path / "topics.csv")

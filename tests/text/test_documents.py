@@ -314,3 +314,9 @@ def test_paths_in_the_library_are_read(news):
 def test_what_is_no_text_is_refused(source):
     with pytest.raises(InputError, match="must be"):
         read(source, reader=as_documents)
+
+
+def test_a_table_named_like_prose_is_not_read_as_prose(tmp_path):
+    (tmp_path / "tweets.txt").write_text("id\ttweet\n1\tGood morning\n2\tGood night\n")
+    with pytest.raises(InputError, match="Its headings are 'id, tweet'"):
+        list(read_documents(tmp_path / "tweets.txt"))

@@ -197,3 +197,9 @@ def test_a_weight_that_would_vanish_is_refused(tmp_path):
     (tmp_path / "edges").write_text("source,target,score\na,b,1\nb,c,1e-60\n")
     with pytest.raises(st.InputError, match="line 3: the weight '1e-60' is too small"):
         st.read_thesaurus(tmp_path / "edges")
+
+
+def test_distances_are_noticed_below_a_missing_one(tmp_path):
+    (tmp_path / "edges.csv").write_text("source,target,distance\na,b,NA\nb,c,0.5\n")
+    with pytest.raises(st.InputError, match="the numbers under 'distance'"):
+        st.read_thesaurus(tmp_path / "edges.csv")

@@ -71,3 +71,10 @@ def test_a_fault_is_one_clear_line(changes, message):
     with pytest.raises(InputError, match=message) as raised:
         grid(**changes)
     assert "\n" not in str(raised.value)
+
+
+def test_a_built_folder_brings_its_tables_unless_others_are_named(tmp_path, tiny):
+    for name in ("thesaurus", "frequencies", "isa"):
+        (tmp_path / f"{name}.tsv.gz").touch()
+    built = grid(thesauri=[{"name": "b", "path": str(tmp_path)}], isa=str(tiny / "isa.tsv")).thesauri["b"]
+    assert (built.frequencies, built.isa) == (tmp_path / "frequencies.tsv.gz", tiny / "isa.tsv")

@@ -122,6 +122,12 @@ def test_an_input_that_is_replaced_by_an_older_one_is_noticed(job):
     assert set(changed_inputs(job / CELL)) == {"my {ddt} <b>.tsv", "counts.tsv"}
 
 
+def test_a_measure_that_the_config_drops_leaves_the_tables(job):
+    (job / "config.yaml").write_text(yaml.safe_dump(CONFIG | {"measures": {}}))
+    run(job, "tables", "--cores", "1")
+    assert "largest" not in pd.read_csv(job / "results/tables/models.tsv", sep="\t")
+
+
 def test_editing_ones_own_functions_reruns_their_cells(job):
     (job / "mine.py").write_text("def leiden(adjacency, seed, resolution):\n    return 1 / 0\n")
     assert planned(job).items() >= {"cluster": 1, "users_measure": 6}.items()

@@ -32,9 +32,17 @@ rule tables:
         sheets=sheets,
         contents=contents(sheets),
         latex_columns=grid.config["latex_columns"],
+        measures=lambda wildcards: json.dumps(grid.measures),
         version=VERSION,
     shell:
-        step("reporting.tables", "input.models", "params.sheets", "output.index", "params.latex_columns")
+        step(
+            "reporting.tables",
+            "input.models",
+            "params.sheets",
+            "output.index",
+            "params.latex_columns",
+            "params.measures",
+        )
 
 
 rule report:

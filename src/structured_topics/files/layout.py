@@ -167,8 +167,9 @@ def _ambiguity(header: list[str], rows: list[list[str]], columns: Sequence[Colum
             advice = f"name one with {column.option}" if column.option else f"head one alone {column.name!r}"
             return f"the columns {rivals} may each be the {column.name}; {advice}"
     missing = next((c.name for c in columns if c.kind != "text" and c.name not in named), None)
-    for place, (heading, cell) in enumerate(zip(header, rows[0], strict=False) if missing and rows else ()):
-        if [place] not in named.values() and _plain(heading) not in _ROW_NUMBERS and _NUMBER.fullmatch(cell):
+    for place, heading in enumerate(header if missing else ()):
+        is_numeric = any(_NUMBER.fullmatch(row[place]) for row in rows if place < len(row))
+        if [place] not in named.values() and _plain(heading) not in _ROW_NUMBERS and is_numeric:
             return (
                 f"the numbers under {excerpt(heading)} may or may not be the {missing}; "
                 f"head them {missing!r} if they are, and otherwise convert or remove them"

@@ -51,6 +51,9 @@ def _from_lists(path: PathLike, rows: pl.DataFrame) -> ImportedTopics:
     reject(path, rows, ~topic.is_first_distinct(), "the topic id {} is used twice", topic)
     reject(path, rows, text.str.contains(r"^[,\s]*$"), "the topic {} has no members", topic)
 
+    cause = "the members of topic {} are written as a Python list; join them with commas before saving"
+    reject(path, rows, text.str.contains(r"""^\[['"].*['"]\]$"""), cause, topic)
+
     with_ids = 2 * rows["senses"].str.contains(r"#\d").sum() > rows.height
     separator = _separator(rows["senses"])
     # Words hold separators, so where there are sense ids an item ends only after one.

@@ -1,6 +1,6 @@
 """The figures of all the models of a grid, and their means. The models are opened one at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
@@ -13,7 +13,7 @@ import polars as pl
 from structured_topics.annotations.marks import read_marks
 from structured_topics.annotations.ratios import interpretability, place_marks
 from structured_topics.evaluation.agreement import agreement
-from structured_topics.evaluation.measures import SOURCE_COLUMNS, Measure, figures_of
+from structured_topics.evaluation.measures import SOURCE_COLUMNS, USERS_OWN, Measure, figures_of
 from structured_topics.model.folder import ModelFolder, open_folder
 from structured_topics.model.model import Model, load
 from structured_topics.reporting.table import INTERPRETABLE, SPREAD, Style, styles_of
@@ -57,14 +57,22 @@ class Comparison:
         return load(self.folders[name].path, graph=False)
 
 
-def compare(paths: list[Path], sheets: list[Path]) -> Comparison:
-    """Gather the models in these folders, and what the filled sheets say of them."""
+def compare(paths: list[Path], sheets: list[Path], own_measures: Collection[str] | None = None) -> Comparison:
+    """Gather the models in these folders, and what the filled sheets say of them.
+
+    `own_measures` names the user's measures that count, since a folder keeps those that a config has dropped.
+    """
     folders = {folder.manifest["name"]: folder for folder in map(open_folder, paths)}
     marks = read_marks(sheets)
     rows, judged = [], []
     measures: dict[str, Measure] = {}
     for name, folder in folders.items():
         model = load(folder.path, graph=False)
+        if own_measures is not None:
+            dropped = {USERS_OWN + name for name in model.measure_entries if name not in own_measures}
+            model = replace(
+                model, parts={key: part for key, part in model.parts.items() if key not in dropped}
+            )
         measures |= model.measure_entries
         rows.append(_identity(folder.manifest) | _figures(model))
         if name in marks["model"]:

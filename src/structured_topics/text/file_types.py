@@ -81,6 +81,9 @@ def _by_lines(path: PathLike, column: str | None) -> Format:
         raise InputError(f"{path}: this is JSON, but not JSON Lines, which has an object a line; {_ADVICE}")
     if 2 * sum(conllu.LINE.match(line) is not None for line in lines) > len(lines):
         return "conllu"
+    # Prose may be indented with tabs, but does not have the same number of them inside every line.
+    if len(lines) > 1 and len(tabs := {line.strip().count("\t") for line in lines}) == 1 and tabs != {0}:
+        return "table"
     # Prose has a space after its commas, and may start with the heading "Abstract".
     cells = re.split(r"\t|[,;|](?! )", first)
     return "table" if (len(cells) > 1 or column) and text_column(column).places(cells) else "text"

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import polars as pl
 
-from structured_topics.bundle import BUILT_FILES, SAMPLES, embedded_table, sample_thesaurus
+from structured_topics.bundle import BUILT_FILES, SAMPLES, companion_tables, sample_thesaurus
 from structured_topics.errors import InputError
 from structured_topics.files.provenance import provenance
 from structured_topics.settings import unknown
@@ -34,7 +34,7 @@ def read_thesaurus(source: "str | PathLike[str] | nx.Graph") -> Thesaurus:
         return _from_networkx(source)
     file = _thesaurus_file(Path(source))
     metadata = {"inputs": {"thesaurus": provenance(file)}}
-    return replace(_from_file(file), metadata=metadata, companions=_companions(file))
+    return replace(_from_file(file), metadata=metadata, companions=companion_tables(file))
 
 
 def _thesaurus_file(path: Path) -> Path:
@@ -49,18 +49,6 @@ def _thesaurus_file(path: Path) -> Path:
             + (f", and {unknown('sample', str(path), SAMPLES)}" if is_name else "")
         )
     return path
-
-
-def _companions(file: Path) -> dict[str, Path]:
-    kinds = ("frequencies", "isa")
-    if file in map(sample_thesaurus, SAMPLES):
-        return {kind: embedded_table(kind) for kind in kinds}
-    beside = {kind: file.with_name(BUILT_FILES[kind]) for kind in kinds}
-    return {
-        kind: table
-        for kind, table in beside.items()
-        if file.name == BUILT_FILES["thesaurus"] and table.exists()
-    }
 
 
 def _from_file(source: Path) -> Thesaurus:

@@ -6,7 +6,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from structured_topics.bundle import BUILT_FILES, SAMPLES, bundled, embedded_table, sample_thesaurus
+from structured_topics.bundle import (
+    BUILT_FILES,
+    SAMPLES,
+    bundled,
+    companion_tables,
+    embedded_table,
+    sample_thesaurus,
+)
 from structured_topics.errors import InputError
 from structured_topics.files.provenance import EMBEDDED
 from structured_topics.settings import unknown
@@ -14,6 +21,7 @@ from structured_topics.workflow.schema import config_error
 
 BUILT = Path("results/built")
 
+_DEFAULT_TABLES = {"frequencies": None, "isa": EMBEDDED}
 _NEEDED = {
     ("categorization", "topics"): "a model folder or a file of topics",
     ("categorization", "classes"): "a table of `class` and `topic`",
@@ -48,7 +56,10 @@ def thesaurus_source(entry: str | dict[str, Any], config: dict[str, Any]) -> Sou
     if "build_settings" in entry:
         raise config_error("thesauri", "build_settings needs `build`, the corpus to build from")
     if "path" in entry:
-        return file_source("thesauri", entry, config)
+        path = existing("thesauri", entry["path"])
+        own = companion_tables(path / BUILT_FILES["thesaurus"] if path.is_dir() else path)
+        unset = {kind: str(table) for kind, table in own.items() if config[kind] == _DEFAULT_TABLES[kind]}
+        return file_source("thesauri", entry, config | unset)
     name = entry.get("name", "")
     if name not in SAMPLES:
         raise config_error(

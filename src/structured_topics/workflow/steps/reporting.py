@@ -23,9 +23,15 @@ _FIGURES_OF_0_1 = (
 )
 
 
-def tables(models: list[Path], sheets: list[Path], index: Path, latex_columns: int = 1) -> None:
-    """Write the tables beside their index."""
-    comparison = compare([model.parent for model in models], sheets)
+def tables(
+    models: list[Path],
+    sheets: list[Path],
+    index: Path,
+    latex_columns: int = 1,
+    measures: dict[str, Any] | None = None,
+) -> None:
+    """Write the tables beside their index. `measures` are the user's own, as in the config."""
+    comparison = compare([model.parent for model in models], sheets, measures)
     made = all_tables(comparison)
     output = OutputFolder(index.parent, "tables", sheets)
     if index.is_file() and b"| In the thesis | Table |" in index.read_bytes():
@@ -46,7 +52,7 @@ def report(
     from structured_topics.reporting.figures import draw_figures
     from structured_topics.reporting.page import report_page, summary_text
 
-    comparison = compare([model.parent for model in models], sheets)
+    comparison = compare([model.parent for model in models], sheets, settings.get("measures"))
     output = OutputFolder(page.with_name("figures"), "figures", sheets)
     earlier = (name + suffix for name in _FIGURES_OF_0_1 for suffix in (".png", ".pdf"))
     _adopt(output, output.path / ".snakemake_timestamp", earlier)
