@@ -176,21 +176,21 @@ class Vocabulary:
         return _SEEN + np.sum([np.where(holds, flag, 0) for flag, holds in flags.items()], axis=0)
 
     def _terms(self, spellings: list[str]) -> list[str]:
-        return list(map(self._stem, _folded(spellings).to_list()))
+        return list(map(self._stem, _comparable(spellings).to_list()))
 
     def _known_terms(self, spellings: list[str]) -> list[str]:
         """A model's entries are lemmas already, and to lemmatise "haus" again would give "hausen"."""
         terms = self._terms(spellings)
         if self._language in ("en", None):
             return terms
-        forms = _folded(lemmas(spellings, self._language)).to_list()
+        forms = _comparable(lemmas(spellings, self._language)).to_list()
         return [term if term in self.rows else form for term, form in zip(terms, forms, strict=True)]
 
     def _is_stop_word(self, spellings: Texts) -> NDArray[np.bool_]:
-        return _folded(spellings).is_in(self._stop_words).to_numpy()
+        return _comparable(spellings).is_in(self._stop_words).to_numpy()
 
 
-def _folded(spellings: Texts) -> pl.Series:
+def _comparable(spellings: Texts) -> pl.Series:
     """The tokeniser keeps the stop of "St." and of "vitamin C.", which may or may not be written."""
     word = folded(pl.lit(as_series(spellings))).str.replace(r"(\w)\.$", "$1")
     return pl.select(word.str.replace_all("’", "'", literal=True)).to_series()

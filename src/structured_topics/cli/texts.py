@@ -28,7 +28,10 @@ FileOption = Annotated[
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 DOCUMENTS_AT_ONCE = 5000
-_FILE_NAME = r"(?i)[^\s:]*\.(txt|csv|tsv|xlsx|parquet|jsonl?|conllu|zip|tar|tgz|gz|bz2|xz)"
+_FILE_NAME = (
+    r"(?i)[^\s:]*/[^\s:]*\.[a-z]\w{1,6}"
+    r"|[^\s:]*\.(txt|md|csv|tsv|xlsx|parquet|jsonl?|conllu|pdf|docx?|html?|zip|tar|tgz|gz|bz2|xz)"
+)
 
 
 @dataclass(frozen=True)
