@@ -11,10 +11,10 @@ from structured_topics.text.spelling import folded
 from structured_topics.text.vectors import Matrix, unit, word_vectors
 
 LISTED_WORDS = 3
-LEAST_COVER, SURE_COVER = 0.25, 0.8
+LEAST_COVER, SURE_COVER = 1 / 3, 0.8
 LEAST_WORDS = 2.2  # The sum of the fits, so that two words alone never give a name
-# Texts seldom call a place "place", so these names get the nearness of a name that has no vector.
-UNSAID, USUAL_NEARNESS = ["person", "place", "first name"], 0.3
+# Texts seldom call a person "person", so these names get the nearness of a name that has no vector.
+UNSAID, USUAL_NEARNESS = ["person", "first name"], 0.3
 NOUN_TAGS = r"^(N|PROPN|$)"
 
 
