@@ -1,3 +1,4 @@
+import re
 import shutil
 import subprocess
 import sys
@@ -12,7 +13,10 @@ def test_topics_are_found_by_word(tiny_model, command):
     headings = [
         line for line in command("topics", tiny_model, "--word", "Bass").splitlines() if line[0] != " "
     ]
-    assert [heading.split(" | ")[0] for heading in headings] == ["topic 0 (7 senses)", "topic 1 (6 senses)"]
+    assert [re.match(r"topic (\d): \w[^|]* \((\d) senses\)", line).groups() for line in headings] == [
+        ("0", "7"),
+        ("1", "6"),
+    ]
     assert "IS-A: fish" in headings[1]
     assert command("topics", tiny_model, "--word", "tuba") == "No topic holds 'tuba'.\n"
 

@@ -3,6 +3,7 @@
 import io
 from datetime import date
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -11,6 +12,7 @@ from sklearn.metrics import adjusted_rand_score
 
 import structured_topics as st
 from structured_topics.cli.fit import fit as fit_command
+from structured_topics.model.staleness import changed_inputs
 
 
 def test_topics_by_a_column_are_the_crosstab(model):
@@ -130,6 +132,38 @@ def test_the_command_writes_the_users_ids_and_columns(model, collection, command
     assert written["id"][7] == "0007"
     assert written["topic"].tolist() == model.documents["topic"].tolist()
     assert st.load(tmp_path / "model").topics_by("topic")["topic_"][0] == "cooking"
+
+
+def test_headings_that_look_like_patterns(collection, tmp_path):
+    collection.assign(**{"*": "a", "^x$": "b"}).to_csv(tmp_path / "in.csv", index=False)
+    fit_command([tmp_path / "in.csv"], tmp_path / "model")
+    assert st.load(tmp_path / "model").topics_by("*")["*_"].tolist() == ["a"] * 4
+
+
+def test_a_changed_corpus_is_noticed(collection, tmp_path):
+    collection.to_csv(file := tmp_path / "in.csv", index=False)
+    fit_command([file], tmp_path / "command")
+    st.fit(file).save(tmp_path / "library")
+    assert changed_inputs(tmp_path / "command") == []
+    collection[1:].to_csv(file, index=False)
+    assert changed_inputs(tmp_path / "command") == changed_inputs(tmp_path / "library") == ["in.csv"]
+
+
+def test_the_output_is_never_read_as_documents(collection, tmp_path):
+    (tmp_path / "part").mkdir()
+    collection.to_csv(tmp_path / "part/in.csv", index=False)
+    for output in (tmp_path, tmp_path / "part"):
+        with pytest.raises(st.InputError, match="part of the corpus"):
+            fit_command([tmp_path], output)
+    for _ in range(2):
+        fit_command([tmp_path], tmp_path / "model")
+    assert len(st.load(tmp_path / "model").documents) == 240
+
+
+def test_a_thesaurus_is_not_taken_for_documents(tiny):
+    for source in (nx.path_graph(["a", "b"]), "wiki-coarse", tiny / "ddt.tsv"):
+        with pytest.raises(st.InputError, match="read_thesaurus"):
+            st.fit(source)
 
 
 def test_the_command_leaves_a_users_documents_alone(collection, tmp_path):

@@ -1,5 +1,6 @@
 """`fit`: the topics of a user's documents."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -7,6 +8,7 @@ import typer
 
 from structured_topics.cli.models import Output, Seed
 from structured_topics.cli.options import ColumnOption, EncodingOption, IdOption
+from structured_topics.errors import InputError
 
 
 def fit(
@@ -30,12 +32,18 @@ def fit(
 ) -> None:
     """Find the topics of a collection of documents, and each document's topic."""
     from structured_topics.files.streams import read_lines
-    from structured_topics.model.collection import gathered
+    from structured_topics.model.collection import files_among, gathered
     from structured_topics.model.fit import fit as fit_model
-    from structured_topics.model.folder import DOCUMENT_LIST, model_output, save_model
+    from structured_topics.model.folder import DOCUMENT_LIST, MANIFEST, model_output, save_model
     from structured_topics.model.listing import listing
     from structured_topics.text.documents import read_documents
 
+    # The output is left out of the corpus, so it may hold none of the documents.
+    for path in corpus:
+        if path.is_dir() and output.is_dir() and output.resolve().is_relative_to(path.resolve()):
+            is_other = any(output.iterdir()) and not (output / MANIFEST).exists()
+            if is_other or output.samefile(path):
+                raise InputError(f"{output} is part of the corpus; choose a new folder for the model")
     folder = model_output(output, [*corpus, *filter(None, [stop_words])])
     folder.check([DOCUMENT_LIST])
     model = fit_model(
@@ -46,7 +54,7 @@ def fit(
         language=None if language == "none" else language,
         stop_words=list(read_lines(stop_words)) if stop_words else (),
     )
-    save_model(model, folder)
+    save_model(replace(model, manifest=model.manifest | {"inputs": files_among(corpus)}), folder)
     table, documents = model.topic_table, model.manifest["documents"]
     unassigned = documents - table["documents"].sum()
     left = f"; {unassigned:,} have no known word, and so no topic" if unassigned else ""

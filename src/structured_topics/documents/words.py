@@ -124,10 +124,11 @@ def content_lemmas(spellings: pl.Series, language: str | None, ignored: Collecti
         [*stop_words(language), *(_LIGHT_WORDS.split() if language == "en" else ())], dtype=pl.String
     )
     stop = pl.concat([stop, pl.Series(list(ignored), dtype=pl.String)]).implode()
-    is_word = spellings.str.contains(rf"^(?:_*\p{{L}}.{{1,{_LONGEST_WORD}}}|{_UNSPACED}|\p{{Hangul}})$")
-    rows = (is_word & ~_folded(spellings).is_in(stop) & ~spellings.str.contains(r"^.\.$")).arg_true()
-    found = _folded(lemmas(spellings.gather(rows), language))
-    return spellings.clear(len(spellings)).scatter(rows, found.set(found.is_in(stop), None))
+    word, table = pl.col("word"), spellings.to_frame("word").with_row_index("row")
+    is_word = word.str.contains(rf"^(?:_*\p{{L}}.{{1,{_LONGEST_WORD}}}|{_UNSPACED}|\p{{Hangul}})$")
+    table = table.filter(is_word, ~folded(word).is_in(stop), ~word.str.contains(r"^.\.$"))
+    table = table.with_columns(word=folded(pl.lit(lemmas(table["word"], language)))).filter(~word.is_in(stop))
+    return spellings.clear(len(spellings)).scatter(table["row"], table["word"])
 
 
 def ignored_forms(stop_words: Iterable[str], language: str | None) -> list[str]:
@@ -137,7 +138,7 @@ def ignored_forms(stop_words: Iterable[str], language: str | None) -> list[str]:
         raise InputError("stop_words must be a list of words")
     spellings = pl.Series(tokenize(listed).spellings, dtype=pl.String)
     forms = [spellings, lemmas(spellings, language), lemmas(spellings.str.to_titlecase(), language)]
-    return _folded(pl.concat(forms)).unique().sort().to_list()
+    return pl.select(word=folded(pl.lit(pl.concat(forms))).unique().sort())["word"].to_list()
 
 
 def require_spaces(tokens: Tokens) -> None:
@@ -150,7 +151,3 @@ def require_spaces(tokens: Tokens) -> None:
             "these texts have no spaces between their words, and so need a tokeniser: split them with one "
             "for their language, such as jieba, fugashi or PyThaiNLP, and join the words with spaces"
         )
-
-
-def _folded(words: pl.Series) -> pl.Series:
-    return pl.select(folded(pl.lit(words))).to_series()

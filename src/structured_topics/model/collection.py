@@ -1,15 +1,21 @@
 """What a model of documents knows of its collection. It is stored as further parts of the model."""
 
+import contextlib
+import re
 from collections.abc import Iterable
+from itertools import islice
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import polars as pl
 
+from structured_topics.bundle import SAMPLES
 from structured_topics.documents.scorer import Scorer, first_topics, joined_shares
 from structured_topics.documents.vocabulary import Sparse
 from structured_topics.errors import InputError
-from structured_topics.files.provenance import Sourced
+from structured_topics.files.provenance import Sourced, provenance
+from structured_topics.files.streams import read_lines
 from structured_topics.graph.partition import Labels
 from structured_topics.model.folder import BOILERPLATE, DOCUMENTS, SHARES, TYPICAL, VOCABULARY
 from structured_topics.settings import unknown
@@ -31,9 +37,39 @@ def gathered(frames: Iterable[pl.DataFrame]) -> pl.DataFrame:
     return pl.concat(list(frames) or [none], how="diagonal_relaxed")
 
 
+def documents_in(source: Any, column: str | None, id: str | None, encoding: str) -> pl.DataFrame:
+    if _is_thesaurus(source):
+        raise InputError("this is a thesaurus, not documents; open it with st.read_thesaurus")
+    return gathered(as_documents(source, column, id, encoding))
+
+
+def _is_thesaurus(source: Any) -> bool:
+    """Whether it is a graph, a sample's name or a DDT, which `fit` is easily given by mistake."""
+    if not isinstance(source, str | Path):
+        return hasattr(source, "number_of_edges")
+    if not Path(source).is_file():
+        return str(source) in SAMPLES and not Path(source).exists()
+    with contextlib.suppress(InputError):  # What is not text is left to the reader of documents.
+        return any(re.search(r"\t\d+\t.*#\d+(\.0)?:\d", line) for line in islice(read_lines(source), 3))
+    return False
+
+
+def files_among(source: Any) -> dict[str, dict[str, str]]:
+    """The `inputs` of a model: those of a path, or of a list of `Path`s, that are files."""
+    paths = (
+        [Path(source)]
+        if isinstance(source, str | Path)
+        else source
+        if isinstance(source, list | tuple)
+        else []
+    )
+    files = [path for path in paths if isinstance(path, Path) and path.is_file()]
+    return {f"documents-{number}": provenance(file) for number, file in enumerate(files, 1)}
+
+
 def collection_parts(documents: pl.DataFrame, learned: "Learned") -> dict[str, Sourced]:
     scorer = learned.scorer
-    rows = _with_topics(documents.drop("text").rename(_free_names(documents.columns)), learned.shares)
+    rows = _with_topics(_with_free_names(documents), learned.shares)
     typical = rows.select(*OWN_COLUMNS, typicality=learned.typicality).with_row_index("row")
     typical = _most_typical(typical.filter(pl.col("typicality") > 0))
     opening = documents["text"].gather(typical["row"]).str.head(10 * EXCERPT)
@@ -99,14 +135,14 @@ def topics_by(model: "Model", by: Any) -> pl.DataFrame:
     table = cells.join(counts, on=["value", "topic"], how="left", nulls_equal=True)
     table = table.with_columns(pl.col("documents").fill_null(0)).sort("value", "topic", nulls_last=True)
     table = table.with_columns(share=pl.col("documents") / pl.sum("documents").over("value"))
-    heading = values.name or "value"
+    heading = _free_name(values.name or "value")
     return table.rename({"value": heading + "_" if heading in table.columns[1:] else heading})
 
 
 def _values(documents: pl.DataFrame, by: Any) -> pl.Series:
     if isinstance(by, str):
         columns = [name for name in documents.columns if name not in OWN_COLUMNS[1:]]
-        name = by + "_" if by in OWN_COLUMNS[1:] else by
+        name = _free_name(by)
         if name not in columns:
             raise InputError(unknown("column", by, columns))
         values = documents[name]
@@ -137,13 +173,21 @@ def _in_periods(values: pl.Series) -> pl.Series:
     )
 
 
-def _free_names(columns: list[str]) -> dict[str, str]:
-    """New names for the user's own `topic` and `share`."""
-    names = {name: name for name in OWN_COLUMNS[1:] if name in columns}
-    for name in names:
-        while names[name] in columns:
-            names[name] += "_"
-    return names
+def _with_free_names(documents: pl.DataFrame) -> pl.DataFrame:
+    taken, columns = set(documents.columns), []
+    for column in documents:
+        name = _free_name(column.name)
+        while name != column.name and name in taken:
+            name += "_"
+        taken.add(name)
+        columns.append(column.alias(name))
+    return pl.DataFrame([column for column in columns if column.name != "text"])
+
+
+def _free_name(heading: str) -> str:
+    """A user's heading, with `_` added if it is one of ours or if Polars would read it as a pattern."""
+    is_pattern = heading == "*" or (heading.startswith("^") and heading.endswith("$"))
+    return heading + "_" if is_pattern or heading in OWN_COLUMNS[1:] else heading
 
 
 def _with_topics(documents: pl.DataFrame, shares: Sparse) -> pl.DataFrame:

@@ -65,8 +65,7 @@ def fit(
 
     topics = whole_number(None).checked("topics", topics)
     if not isinstance(source, Thesaurus):
-        from structured_topics.model.collection import gathered
-        from structured_topics.text.documents import as_documents
+        from structured_topics.model.collection import documents_in, files_among
 
         if threshold is not None or frequencies is not None:
             raise InputError("threshold and frequencies apply to a thesaurus; for texts, give stop_words")
@@ -74,8 +73,9 @@ def fit(
         lexicons = _lexicons(
             EMBEDDED if isinstance(isa, str) and isa == AUTO else isa, domains, hypernyms, labels
         )
-        documents = gathered(as_documents(source, column, id, encoding))
+        documents = documents_in(source, column, id, encoding)
         model = from_documents(documents, method, topics, seed, language, stop_words, threads, settings)
+        model = replace(model, manifest=model.manifest | {"inputs": files_among(source)})
         return described(model, lexicons, only_shown=True)
 
     if language != AUTO or list(stop_words) or column or id or encoding != "utf-8":

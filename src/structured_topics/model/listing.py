@@ -10,14 +10,13 @@ NOTEBOOK_ROWS = 20
 
 
 def listing(topics: pl.DataFrame, words: int = 10) -> str:
-    """Two lines a topic: its number, size, name and labels, then its most central words."""
+    """Two lines a topic: its number, name, size and labels, then its most central words."""
 
     def named(title: str, text: pl.Expr) -> pl.Expr:
         return pl.when(text != "").then(title + text)
 
     heading = pl.concat_str(
-        pl.format("topic {} ({} senses)", "topic", "size"),
-        pl.col("name"),
+        pl.format("topic {}: {} ({} senses)", "topic", "name", "size"),
         named("WordNet: ", pl.col("wordnet_labels").list.join(", ")),
         named("IS-A: ", pl.col("isa_labels").list.join(", ")),
         named("domain: ", pl.col("domain")),
