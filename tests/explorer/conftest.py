@@ -50,7 +50,9 @@ def results(tmp_path_factory, tiny, tiny_model, command):
     (root / "odd.tsv").write_text(_ddt(edges), encoding="utf-8")
     (root / "topics.tsv").write_text("7\tviolin#NN#0,bass#NN#0,harp#NN#0\n42\ttrout#NN#0,bass#NN#1\n")
     folder = root / "results"
-    command("cluster", root / "odd.tsv", "-o", folder / "odd", "--isa", "none")
+    command(
+        "cluster", root / "odd.tsv", "-o", folder / "odd", "--method", "chinese-whispers", "--isa", "none"
+    )
     command("import", root / "topics.tsv", "-o", folder / "imported" / "theirs", "--isa", tiny / "isa.tsv")
     shutil.copytree(tiny_model, folder / "models" / "tiny" / "f0" / "louvain")
     return folder
