@@ -75,6 +75,8 @@ def count_corpus(
     entries = entries.with_columns(count=sum(track(second, "Counting contexts", len(shards))))
     # "York" may be frequent only as a part of "New York".
     stays = entries.select(is_frequent(settings)).to_series().to_numpy()
+    if stays.sum() < 2:
+        raise InputError("the corpus is too small: its frequent words are parts of one name. Add text")
     parts = _merge_contexts(shards, stays, settings.threads)
     return Counts(
         entries.filter(stays),
@@ -178,4 +180,4 @@ def _frequencies(terms: pl.DataFrame, entries: pl.DataFrame) -> pl.DataFrame:
 
 def _is_english(terms: pl.DataFrame) -> bool:
     tokens, articles = terms["count"].sum(), terms.filter(word="the")["count"].sum()
-    return tokens < TOKENS_TO_TELL_LANGUAGE or articles >= LEAST_SHARE_OF_THE * tokens
+    return tokens < TOKENS_TO_TELL_LANGUAGE or articles >= LEAST_SHARE_OF_THE * float(tokens)

@@ -46,8 +46,8 @@ def choose_entries(terms: pl.DataFrame, spans: pl.LazyFrame, settings: Settings)
     """The `word, pos` of the entries, from the counts of a corpus's terms and of its possible phrases."""
     words = terms.group_by(TERM).agg(pl.sum("count"))
     is_wanted = pl.col("pos").is_in(settings.tags)
-    tagged = words.filter(is_wanted, IS_WORD, ~pl.col("word").str.contains(_INITIAL))
-    frequent = tagged.filter(is_frequent(settings))
+    tagged = words.filter(is_wanted)
+    frequent = tagged.filter(IS_WORD, ~pl.col("word").str.contains(_INITIAL), is_frequent(settings))
     frequent = frequent.filter(~_title_words(frequent, words))
     if frequent.height < 2:
         raise InputError(_why_too_few(words, tagged, settings))

@@ -114,7 +114,7 @@ def _save(built: Built, folder: OutputFolder) -> None:
 def complete(source: Source, settings: Settings) -> Built:
     """Induce senses, unless the source has them, and resolve the neighbours."""
     inventory, sizes = source.lists, source.defaults.unless_set(settings)
-    if source.vectors is not None:
+    if source.vectors is not None and not isinstance(inventory, Inventory) and inventory.nnz:
         inventory = senses_by_classes(source.terms, source.vectors, inventory, sizes.max_sense_size, settings)
     elif not isinstance(inventory, Inventory):
         least = settings.min_sense_size or MIN_SENSE_SIZE

@@ -94,7 +94,7 @@ def parse_settings(given: dict[str, Any]) -> Settings:
     chosen = {name: value for name, value in given.items() if value is not None}
     chosen["tags"] = tuple(chosen.get("tags", NOUN_TAGS))
     settings = Settings(**chosen)
-    of_ego = [name for name in ("ego_edges", "min_sense_size") if name in chosen]
+    of_ego: list[str] = [name for name in ("ego_edges", "min_sense_size") if name in chosen]
     of_ego += ["similarity=shared"] if settings.similarity == "shared" else []
     if of_ego and (settings.senses == "classes" or settings.resolution):
         raise InputError(f"{of_ego[0]} goes with senses=ego, and resolution with senses=classes; choose one")

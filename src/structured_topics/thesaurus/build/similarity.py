@@ -81,7 +81,7 @@ def salient_features(
     return scipy.sparse.csc_array(arrays, shape=(size, len(starts) - 1), copy=True)
 
 
-def _feature_counts(part: Cooccurrences, power: float) -> NDArray[np.float64]:
+def _feature_counts(part: Cooccurrences, power: float) -> NDArray[np.floating]:
     """In whole 256ths, so that their sum does not depend on the parts."""
     return np.round(256 * np.bincount(part.features, part.counts) ** power)
 
