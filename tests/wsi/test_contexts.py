@@ -166,8 +166,10 @@ def test_a_phrase_does_not_match_across_documents(tmp_path):
     texts = ["the day was hot", "dogs bark", "one hot dog"]
     path = saved_as(tmp_path / "a.csv", {"text": texts})
     assert find_contexts([path], ["hot dog"])["sentence"].to_list() == texts[2:]
-    with pytest.warns(InputWarning, match="no form of their word.*: 2"):
-        tagged_words(contexts_of("hot dog", texts))
+    (tmp_path / "a.txt").write_text("the day was hot\ndogs bark.\none hot dog")
+    assert find_contexts([tmp_path / "a.txt"], ["hot dog"])["sentence"].to_list() == texts[2:]
+    [tagged] = tagged_words(contexts_of("hot dog", texts))
+    assert tagged["start"].to_list() == [None, None, 5]
 
 
 @pytest.mark.parametrize("word", ["C#", "AT&T", "Crohn's disease"])
@@ -219,3 +221,5 @@ def test_the_marked_sentence_holds_the_target(read):
     [tagged] = tagged_words(read("a.xml", text))
     assert [token["offset"] for token in tagged["tokens"][0]] == [-5, -4, -3, -2, -1, 0]
     assert tagged["nouns"].to_list() == [["bank", "river", "bank"]]
+    text, start, end = tagged.select("text", "start", "end").row(0)
+    assert (text[:start], text[start:end]) == ("Banks fail. Rivers have ", "banks")

@@ -1,15 +1,21 @@
+import lzma
+import re
+import sys
+
 import numpy as np
 import polars as pl
 import pytest
+from sklearn.metrics import adjusted_rand_score
 
 from structured_topics.errors import InputError, InputWarning
 from structured_topics.text.vectors import unit
 from structured_topics.wsi import grouping
 from structured_topics.wsi.contexts import contexts_of, read_contexts
+from structured_topics.wsi.encoder import substitutes_differ
 from structured_topics.wsi.lda import Topics, train_topics
 from structured_topics.wsi.model import induce
 from structured_topics.wsi.scores import read_key, score
-from structured_topics.wsi.senses import METHODS, wordnet_senses
+from structured_topics.wsi.senses import wordnet_senses
 
 TOPICS = Topics(["loan", "river", "bank"], np.array([[0.6, 0], [0, 0.8], [0.4, 0.2]], np.float32))
 
@@ -62,8 +68,8 @@ def test_the_paper_takes_k_from_wordnet_and_its_blueprints_are_centroids(bank):
     assert word.centroids.shape == (10, 10)
 
 
-@pytest.mark.parametrize("method", METHODS)
-class TestEveryMethod:
+@pytest.mark.parametrize("method", ["auto", "paper"])
+class TestMethodsWithoutExtras:
     def test_a_seed_fixes_the_model_and_assigning_repeats_the_key(self, method, bank):
         (first, key), (again, same), (other, _) = (
             induce(bank, method=method, seed=seed) for seed in (0, 0, 1)
@@ -104,6 +110,50 @@ def test_mistakes_are_named(bank):
     for setting in ({"method": "lda"}, {"topics": 1}, {"senses": 0}, {"seed": 2**32}):
         with pytest.raises(InputError, match=f"{next(iter(setting))} must be"):
             induce(bank, **setting)
+
+
+def test_an_encoder_needs_its_method_and_its_extra(bank, monkeypatch, tmp_path):
+    with pytest.raises(InputError, match="the method auto uses no encoder"):
+        induce(bank, encoder=tmp_path)
+    monkeypatch.setitem(sys.modules, "transformers", None)
+    with pytest.raises(InputError, match=re.escape("pip install 'structured-topics[encoder]'")):
+        induce(bank, method="encoder", encoder=tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("lemmas", "labels", "differ"),
+    [
+        (["shore edge", "shore side", "firm fund", "firm lender"], [0, 0, 1, 1], True),
+        (["month day", "month week", "month day", "month season"], [0, 0, 1, 1], False),
+        (["shore edge", "shore side", "", "firm fund"], [0, 0, 1, 0], False),
+        (["", ""], [0, 1], False),
+    ],
+)
+def test_groups_are_senses_if_other_words_fit_them(lemmas, labels, differ):
+    rows = [[{"lemma": lemma, "chance": 0.2} for lemma in row.split()] or None for row in lemmas]
+    substitutes = pl.Series(rows, dtype=pl.List(pl.Struct({"lemma": pl.String, "chance": pl.Float64})))
+    assert substitutes_differ(substitutes, np.array(labels), spread=1) == differ
+
+
+def test_a_word_whose_encodings_hardly_vary_needs_clearer_substitutes():
+    rows = [[{"lemma": "clinic", "chance": 0.2}, {"lemma": lemma, "chance": 0.2}] for lemma in "aabb"]
+    found = [substitutes_differ(pl.Series(rows), np.array([0, 0, 1, 1]), spread) for spread in (0.3, 0.9)]
+    assert found == [False, True]
+
+
+def test_one_meaning_is_one_sense_and_a_pseudo_word_of_two_is_split(data):
+    with lzma.open(data / "corpora/enwiki-2015.tsv.xz", "rt", encoding="utf-8") as corpus:
+        text = corpus.read(20_000_000)
+    sentences = pl.Series(re.split(r"\. |[\t\n]", text))
+    found = {
+        word: sentences.filter(sentences.str.contains(rf" {word}s? ")).sample(100, seed=0)
+        for word in ("year", "oxygen", "daughter")
+    }
+    pseudo = pl.concat([found["oxygen"], found["daughter"].str.replace_all("daughter", "oxygen")])
+    contexts = [*(contexts_of(word, texts) for word, texts in found.items()), contexts_of("oxygen.n", pseudo)]
+    model, key = induce(pl.concat(contexts), topics=2)
+    assert [len(model.words[word].senses) for word in found] == [1, 1, 1]
+    assert adjusted_rand_score([0] * 100 + [1] * 100, key.filter(word="oxygen.n")["sense"]) > 0.7
 
 
 def test_quality_on_real_words(data):

@@ -7,9 +7,9 @@ import pytest
 from structured_topics.errors import InputError
 from structured_topics.wsi.contexts import contexts_of
 from structured_topics.wsi.model import induce
-from structured_topics.wsi.senses import METHODS
 from structured_topics.wsi.store import load_model, save_model
 
+METHODS = ("auto", "paper")
 SAVED = {method: Path(__file__).with_name(f"format-1-{method}.npz") for method in METHODS}
 
 
@@ -35,7 +35,7 @@ def test_models_of_format_1_still_work(method):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format": 2}, "has format 2.*upgrade"),
+        ({"format": 3}, "has format 3.*upgrade"),
         ({"word_vectors": "0"}, "other word vectors"),
         ({"words": 3}, "damaged"),
     ],

@@ -1,6 +1,8 @@
 # Word sense induction on SemEval-2010 task 14: an LDA model for each word and number of topics.
 
 WSI_TOPICS = sorted(grid.config["wsi"]["topics"])
+WSI_ENCODER = grid.config["wsi"]["encoder"]
+WSI_METHODS = ["auto", "encoder"] if WSI_ENCODER else ["auto"]
 
 
 rule wsi:
@@ -80,17 +82,39 @@ rule wsi_paper:
         step("wsi.paper", "input.contexts", "input.models", "params.topics", "params.seed", "output.systems")
 
 
-rule wsi_auto:
+rule wsi_encode:
     input:
         contexts="results/wsi/contexts.parquet",
+    output:
+        encoded="results/wsi/encoded.parquet",
+    log:
+        "results/logs/wsi_encode.log",
+    conda:
+        ENVIRONMENT
+    threads: 8
+    resources:
+        mem_mb=scaled(2500),
+        runtime=60,
+    params:
+        encoder=WSI_ENCODER,
+        contents=contents(lambda wildcards: [Path(WSI_ENCODER).expanduser()] if WSI_ENCODER else []),
+    shell:
+        step("wsi.encode", "input.contexts", "params.encoder", "output.encoded")
+
+
+rule wsi_induce:
+    input:
+        contexts=lambda wildcards: (
+            rules.wsi_encode.output.encoded if wildcards.method == "encoder" else rules.wsi_tag.output.contexts
+        ),
         models=lambda wildcards: lda_models(WSI_TOPICS[-1]),
     output:
-        "results/wsi/auto/model.npz",
-        expand("results/wsi/auto/{table}.tsv", table=["senses", "blueprints", "assignments"]),
-        directory("results/wsi/auto/spiders"),
-        key="results/wsi/auto/senses.key",
+        multiext("results/wsi/{method}/", "model.npz", "senses.tsv", "blueprints.tsv", "assignments.tsv"),
+        key="results/wsi/{method}/senses.key",
     log:
-        "results/logs/wsi_auto.log",
+        "results/logs/wsi_{method}.log",
+    wildcard_constraints:
+        method=any_of(WSI_METHODS),
     conda:
         ENVIRONMENT
     resources:
@@ -100,13 +124,13 @@ rule wsi_auto:
         topics=WSI_TOPICS[-1],
         seed=SEED,
     shell:
-        step("wsi.auto", "input.contexts", "input.models", "params.topics", "params.seed", "output.key")
+        step("wsi.induce", "input.contexts", "input.models", "params.topics", "params.seed", "output.key")
 
 
 rule wsi_tables:
     input:
         watched(semeval_gold),
-        systems=[*rules.wsi_paper.output.systems, rules.wsi_auto.output.key],
+        systems=[*rules.wsi_paper.output.systems, *expand(rules.wsi_induce.output.key, method=WSI_METHODS)],
         contexts="results/wsi/contexts.parquet",
     output:
         table="results/wsi/table1.tsv",

@@ -47,7 +47,18 @@ def induce(
     train: Annotated[
         list[Path] | None, typer.Option(metavar="INPUT", help="Other contexts to learn the topics from.")
     ] = None,
-    method: Annotated[str, typer.Option(help="auto, or paper for that of Knopp et al.")] = "auto",
+    method: Annotated[
+        str,
+        typer.Option(help="auto; encoder, which is better and slower; or paper, for that of Knopp et al."),
+    ] = "auto",
+    encoder: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="For --method encoder: a masked language model on the Hugging Face hub, or its folder.",
+            show_default="google-bert/bert-base-uncased",
+        ),
+    ] = None,
     topics: Annotated[int, typer.Option(help="The number of LDA topics a word.")] = 10,
     senses: Annotated[
         int | None, typer.Option(help="The number of senses a word.", show_default="chosen by the method")
@@ -60,10 +71,11 @@ def induce(
     from structured_topics.wsi.output import KEY, file_names, listing, output_folder, write_folder
     from structured_topics.wsi.semeval import Task
 
-    settings = model.Settings(method, topics, senses, seed)
+    settings = model.Settings(method, topics, senses, seed, encoder)
     train = train or [path for folder in inputs for path in Task(folder).training]
     folder = output_folder(output, _files([*inputs, *train, words], but=[output]))
     folder.check(file_names([]))
+    settings.load_encoder()  # A search of a corpus may be long, and should not be in vain.
     contexts = _contexts(inputs, word, words, column, id, encoding, but=[output])
     folder.check(file_names(contexts["word"].unique()))
     heading = None if word or words else column  # A corpus's column is not that of a table of contexts.
@@ -92,6 +104,9 @@ def assign(
     column: ColumnOption = None,
     id: IdOption = None,
     encoding: EncodingOption = "utf-8",
+    encoder: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Where the model's encoder is, if it has moved.")
+    ] = None,
 ) -> None:
     """Give new contexts the senses of a saved model."""
     from structured_topics.files.outputs import output_file
@@ -102,11 +117,12 @@ def assign(
 
     if output and table and output.resolve() == table.resolve():
         raise InputError(f"{output} cannot hold both the key and the table; choose another output")
-    senses = load_model(model)
+    senses = load_model(model, encoder)
     read = _files([model / MODEL if model.is_dir() else model, *inputs, words])
     with ExitStack() as outputs:
         key_file = output and outputs.enter_context(output_file(output, "key", read))
         table_file = table and outputs.enter_context(output_file(table, "assignments", read))
+        senses.load_encoder()
         contexts = _contexts(inputs, word, words, column, id, encoding)
         key = senses.assign(contexts)
         if table_file:

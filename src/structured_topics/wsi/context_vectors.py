@@ -16,6 +16,9 @@ KINSHIP = (
 )
 SLOTS = {-2: 0.5, -1: 1.0, 1: 1.0, 2: 0.5}
 WEIGHT_OF_SLOTS = 0.6
+MAIN_AXES = 3
+LEAST_SPREAD = 0.62
+SPREAD_BY_CHANCE = 3  # Divided by the number of contexts, since few always lie along a few axes
 
 
 def context_vectors(contexts: pl.DataFrame) -> Matrix:
@@ -35,6 +38,19 @@ def context_vectors(contexts: pl.DataFrame) -> Matrix:
         summed(pl.when(offset == slot, beside).then(weight).otherwise(0)) for slot, weight in SLOTS.items()
     ]
     return unit(np.hstack([unit(theme), WEIGHT_OF_SLOTS * unit(np.hstack(slots))]))
+
+
+def themes_differ(vectors: Matrix) -> bool:
+    """Whether what contexts are about spreads along its main axes, compared with what all have in common.
+
+    The words beside the target are left out: they tell "years old" from "last year", which is one meaning.
+    """
+    themes = unit(vectors[vectors.any(axis=1), : vectors.shape[1] // (1 + len(SLOTS))])
+    if not len(themes):
+        return False
+    common = themes.mean(axis=0)
+    variances = np.linalg.svd(themes - common, compute_uv=False)[:MAIN_AXES] ** 2 / len(themes)
+    return variances.sum() > (LEAST_SPREAD + SPREAD_BY_CHANCE / len(themes)) * (common @ common)
 
 
 def _other_tokens(contexts: pl.DataFrame, target: Target) -> tuple[pl.DataFrame, Matrix, Matrix]:

@@ -26,6 +26,7 @@ from structured_topics.text.documents import (
 )
 from structured_topics.text.file_types import Format, format_of
 from structured_topics.text.tagger import tag
+from structured_topics.text.tokens import tokenize
 from structured_topics.wsi.scores import unspaced
 from structured_topics.wsi.semeval import is_xml, read_xml
 from structured_topics.wsi.targets import PARTS, Target, foreign_language, with_spellings
@@ -169,10 +170,14 @@ def _sentences(documents: pl.DataFrame, targets: list[Target]) -> list[pl.DataFr
     space = pl.when(pl.col("start") == pl.col("end").shift()).then(pl.lit("")).otherwise(pl.lit(" "))
     tokens = with_spellings(tag(documents["text"]), language).with_columns(space=space)
     text = (pl.col("space") + pl.col("token")).str.join().str.strip_chars()
+    if any(len(target.pieces) > 1 for target in targets):
+        tokens = tokens.with_columns(line=tokenize(documents["text"]).opens_line.cumsum())
     frames = []
     for target in targets:
         # The tags are English.
         found = target.begins() if language else target.begins() & target.has_its_class()
+        if len(target.pieces) > 1:  # The next line of a plain file may be another document.
+            found &= pl.col("line") == pl.col("line").shift(1 - len(target.pieces))
         sentences = tokens.filter(pl.col("sentence").is_in(pl.col("sentence").filter(found).implode()))
         table = sentences.group_by("sentence", maintain_order=True).agg(pl.first("text"), context=text)
         if "id" in documents:

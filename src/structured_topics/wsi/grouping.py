@@ -1,5 +1,7 @@
 """Group contexts into senses. A sense is a centroid, and a context belongs to the nearest."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,6 +14,8 @@ NEIGHBOURS = 4
 CUT = 0.95
 LEAST_CONTEXTS = 3
 LEAST_SHARE = 0.01
+ENCODER_CUT = 1.05
+ENCODER_LEAST_SHARE = 0.02
 
 
 def nearest(points: NDArray, centroids: NDArray) -> NDArray[np.intp]:
@@ -33,31 +37,50 @@ def by_k_means(points: NDArray, k: int, seed: int) -> NDArray:
     return _by_size(known, means.cluster_centers_, least=1)
 
 
-def by_linkage(points: NDArray, seed: int) -> NDArray:
-    """Centroids of as many senses as the unit vectors call for.
+def as_one(points: NDArray) -> NDArray:
+    return unit(points.mean(axis=0, keepdims=True))
 
-    Groups merge while they are about as similar as two contexts picked at random. Unlike k-means, that
-    leaves a dominant sense in one piece. A group that is too small to be a sense gets no centroid.
+
+def by_linkage(points: NDArray, seed: int) -> NDArray:
+    """Centroids of as many senses as the unit vectors of `auto` call for."""
+    return _linked(points, seed, _smoothed, lambda distance: 1 - CUT * (1 - distance), LEAST_SHARE)
+
+
+def by_linkage_of_encodings(points: NDArray, seed: int) -> NDArray:
+    """The same for an encoder's. The cut goes by distance, as all of them may point much the same way."""
+    return _linked(points, seed, unit, lambda distance: ENCODER_CUT * distance, ENCODER_LEAST_SHARE)
+
+
+def _linked(
+    points: NDArray,
+    seed: int,
+    prepare: Callable[[NDArray], NDArray],
+    cut: Callable[[float], float],
+    least_share: float,
+) -> NDArray:
+    """Groups merge up to the `cut` of the mean distance: while they are about as close as any two contexts.
+
+    Unlike k-means, that leaves a dominant sense in one piece. A group that is too small to be a sense gets
+    no centroid.
     """
     from scipy.cluster.hierarchy import fcluster, linkage
 
     known = points[points.any(axis=1)]
     if len(known) < 2 * LEAST_CONTEXTS:
-        return unit(points.mean(axis=0, keepdims=True))
+        return as_one(points)
     sample = known[np.sort(np.random.default_rng(seed).permutation(len(known))[:MOST_LINKED])]
-    smooth = _smoothed(sample)
-    similarity = (smooth @ smooth.T)[np.triu_indices(len(sample), 1)]
-    tree = linkage((1 - similarity).clip(min=0), "average")
-    labels = fcluster(tree, 1 - CUT * similarity.mean(), "distance")
+    prepared = prepare(sample)
+    distances = (1 - (prepared @ prepared.T)[np.triu_indices(len(sample), 1)]).clip(min=0)
+    labels = fcluster(linkage(distances, "average"), cut(distances.mean()), "distance")
 
     sizes = np.bincount(labels)
-    kept = np.flatnonzero(sizes >= min(_least_size(len(sample)), sizes.max()))
+    kept = np.flatnonzero(sizes >= min(_least_size(len(sample), least_share), sizes.max()))
     centroids = unit(np.array([sample[labels == label].mean(axis=0) for label in kept]))
-    return _by_size(known, centroids, _least_size(len(known)))
+    return _by_size(known, centroids, _least_size(len(known), least_share))
 
 
-def _least_size(contexts: int) -> int:
-    return max(LEAST_CONTEXTS, int(LEAST_SHARE * contexts))
+def _least_size(contexts: int, share: float) -> int:
+    return max(LEAST_CONTEXTS, int(share * contexts))
 
 
 def _smoothed(points: NDArray) -> NDArray:

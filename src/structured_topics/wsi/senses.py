@@ -7,12 +7,13 @@ import polars as pl
 from numpy.typing import NDArray
 
 from structured_topics.lexicon.wordnet import PARTS_OF_SPEECH, sense_count
-from structured_topics.wsi.context_vectors import context_vectors
-from structured_topics.wsi.grouping import by_k_means, by_linkage, nearest
+from structured_topics.wsi.context_vectors import context_vectors, themes_differ
+from structured_topics.wsi.encoder import substitutes_differ
+from structured_topics.wsi.grouping import as_one, by_k_means, by_linkage, by_linkage_of_encodings, nearest
 from structured_topics.wsi.lda import Topics
 from structured_topics.wsi.targets import Target
 
-METHODS = ("auto", "paper")
+METHODS = ("auto", "paper", "encoder")
 SENSES_WITHOUT_WORDNET = 3
 WORDS_OF_TOPIC = 10
 
@@ -37,9 +38,9 @@ class WordSenses:
     centroids: NDArray
     topics: Topics | None  # Only the paper's method needs them to place a context.
 
-    def assign(self, contexts: pl.DataFrame) -> NDArray[np.intp]:
+    def assign(self, contexts: pl.DataFrame, method: str) -> NDArray[np.intp]:
         """The number of the sense of each tagged context."""
-        return nearest(_points(contexts, self.topics), self.centroids)
+        return nearest(_points(contexts, method, self.topics), self.centroids)
 
 
 def induce_senses(
@@ -47,10 +48,11 @@ def induce_senses(
 ) -> tuple[WordSenses, NDArray[np.intp]]:
     """The senses of one word's tagged contexts, and the number of each context's sense."""
     space = topics if method == "paper" else None
-    points = _points(contexts, space)
-    if method == "paper":
-        k = k or wordnet_senses(contexts["word"][0])
-    centroids = by_k_means(points, k, seed) if k else by_linkage(points, seed)
+    points = _points(contexts, method, space)
+    if k or method == "paper":
+        centroids = by_k_means(points, k or wordnet_senses(contexts["word"][0]), seed)
+    else:
+        centroids = _by_meaning(contexts, points, method, seed)
     labels = nearest(points, centroids)
 
     if method == "paper":
@@ -69,7 +71,20 @@ def wordnet_senses(name: str) -> int:
     return sum(sense_count(target.word, pos) for pos in classes) or SENSES_WITHOUT_WORDNET
 
 
-def _points(contexts: pl.DataFrame, topics: Topics | None) -> NDArray:
+def _by_meaning(contexts: pl.DataFrame, points: NDArray, method: str, seed: int) -> NDArray:
+    """Linkage splits any word, if only by its uses, so each method also asks whether the meaning varies."""
+    if method == "auto":
+        return by_linkage(points, seed) if themes_differ(points) else as_one(points)
+    centroids = by_linkage_of_encodings(points, seed)
+    if "substitutes" not in contexts:
+        return centroids
+    differ = substitutes_differ(contexts["substitutes"], nearest(points, centroids), contexts["spread"][0])
+    return centroids if differ else as_one(points)
+
+
+def _points(contexts: pl.DataFrame, method: str, topics: Topics | None) -> NDArray:
+    if method == "encoder":
+        return contexts["encoding"].to_numpy()
     return topics.signatures(contexts["nouns"].to_list()) if topics else context_vectors(contexts)
 
 

@@ -20,8 +20,8 @@ from structured_topics.wsi.lda import Topics
 from structured_topics.wsi.model import SenseModel, Settings
 from structured_topics.wsi.senses import Sense, WordSenses
 
-# Centroids mean nothing under other features, so a change in context_vectors.py needs a new format too.
-FORMAT = 1
+# Centroids mean nothing under other features, so a change to how contexts become vectors needs a new format.
+FORMAT = 2  # It added the encoder.
 MODEL = "model.npz"
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError, RuntimeError)
@@ -46,6 +46,7 @@ def save_model(model: SenseModel, path: PathLike) -> None:
         "version": __version__,
         "settings": asdict(model.settings),
         "word_vectors": checksum(vectors.FILE),
+        "encoder_checksum": model.encoder_checksum,
         "words": words,
     }
     buffer = io.BytesIO()
@@ -53,8 +54,8 @@ def save_model(model: SenseModel, path: PathLike) -> None:
     write_bytes(path, buffer.getvalue())
 
 
-def load_model(path: PathLike) -> SenseModel:
-    """Read a model's file, or the folder that `wsi induce` wrote."""
+def load_model(path: PathLike, encoder: PathLike | None = None) -> SenseModel:
+    """Read a model's file, or the folder that `wsi induce` wrote. `encoder` is where its encoder now is."""
     file = Path(path) / MODEL if Path(path).is_dir() else Path(path)
     content = io.BytesIO(file.read_bytes())
     try:
@@ -64,7 +65,8 @@ def load_model(path: PathLike) -> SenseModel:
             words = {
                 entry["word"]: _word(entry, arrays, index) for index, entry in enumerate(header["words"])
             }
-            return SenseModel(Settings(**header["settings"]), words)
+            settings = header["settings"] | ({} if encoder is None else {"encoder": encoder})
+            return SenseModel(Settings(**settings), words, header.get("encoder_checksum"))
     except InputError:
         raise
     except _DAMAGE as error:

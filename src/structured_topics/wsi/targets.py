@@ -1,12 +1,10 @@
 """Find a target word in any of its forms, and see the tokens of its contexts from there."""
 
-import warnings
 from dataclasses import dataclass
 from functools import cached_property
 
 import polars as pl
 
-from structured_topics.errors import InputWarning, excerpt
 from structured_topics.text.languages import guess_language
 from structured_topics.text.lemmas import lemma, lemmas
 from structured_topics.text.tagger import NOUNS, tag
@@ -75,48 +73,60 @@ def training_documents(own: pl.DataFrame, training: pl.DataFrame | None) -> pl.S
 
 
 def tagged_words(contexts: pl.DataFrame) -> list[pl.DataFrame]:
-    """A frame for each word, of `word, id, sentence, nouns, tokens`.
+    """A frame for each word, of `word, id, sentence, nouns, tokens, text, start, end`.
 
-    A token is a struct of `token, lemma, pos, offset, beside`. The target's offset is 0, and all offsets are
-    null in a context that lacks the word. `beside` tells whether a token is in the target's sentence.
+    A token is a struct of `token, lemma, pos, offset, beside`. The target's offset is 0, and `beside` tells
+    whether a token is in its sentence. `text` is the whole context, and `text[start:end]` is the target.
+    Offsets, start and end are null in a context that lacks the word.
     """
-    words = [_tagged(group) for group in contexts.partition_by("word")]
-    unplaced = pl.col("tokens").list.first().struct.field("offset").is_null()
-    if lacking := [instance for word in words for instance in word.filter(unplaced)["id"]]:
-        message = "contexts that hold no form of their word are read without regard to its place"
-        warnings.warn(
-            f"{message}: {len(lacking):,}, such as {excerpt(lacking[0])}", InputWarning, stacklevel=2
-        )
-    return words
+    return [
+        pl.concat(map(_tagged, own.iter_slices(CONTEXTS_IN_BATCH))) for own in contexts.partition_by("word")
+    ]
 
 
 def _tagged(contexts: pl.DataFrame) -> pl.DataFrame:
-    target = Target.named(contexts["word"][0])
-    return pl.concat(_tagged_batch(batch, target) for batch in contexts.iter_slices(CONTEXTS_IN_BATCH))
-
-
-def _tagged_batch(contexts: pl.DataFrame, target: Target) -> pl.DataFrame:
-    tokens = _tokens(contexts)
+    target, tokens = Target.named(contexts["word"][0]), _tokens(contexts)
     placed = _from_target(tokens, target)
     if placed["offset"].has_nulls() and (language := foreign_language(contexts["sentence"])):
         placed = _from_target(tokens, target, language)
     token = pl.struct("token", "lemma", "pos", "offset", "beside")
-    return contexts.select(
+    tagged = contexts.select(
         "word",
         "id",
         pl.col("sentence").str.replace_all(r"\s+", " ").str.strip_chars(),
         nouns=_nouns(tokens, contexts.height),
         tokens=_by_context(placed, token, contexts.height),
     )
+    return tagged.hstack(_spans(_parts(contexts), placed))
+
+
+def _parts(contexts: pl.DataFrame) -> pl.Series:
+    """The `PARTS` of one context after another."""
+    texts = contexts.select(pl.concat_list(PARTS)).to_series().explode()
+    # SemEval has "do n't", "don ' t" and "it ' s", whose loose letters would pass for nouns.
+    return texts.str.replace_all(r" ?n ?['’] ?t\b", "n't").str.replace_all(r" ['’] (s|re|ve|ll|d|m) ", "'$1 ")
 
 
 def _tokens(contexts: pl.DataFrame) -> pl.DataFrame:
-    texts = contexts.select(pl.concat_list(PARTS)).to_series().explode()
-    # SemEval has "do n't", "don ' t" and "it ' s", whose loose letters would pass for nouns.
-    texts = texts.str.replace_all(r" ?n ?['’] ?t\b", "n't")
-    tokens = tag(texts.str.replace_all(r" ['’] (s|re|ve|ll|d|m) ", "'$1 "))
-    return tokens.with_columns(
+    return tag(_parts(contexts)).with_columns(
         context=pl.col("text") // len(PARTS), marked=pl.col("text") % len(PARTS) == PARTS.index("sentence")
+    )
+
+
+def _spans(parts: pl.Series, placed: pl.DataFrame) -> pl.DataFrame:
+    """Each context's parts as one `text`, with the `start` and `end` of its target."""
+    targets = placed.filter(offset=0).group_by(index="text").agg(pl.min("start"), pl.max("end"))
+    rows = (
+        parts.to_frame("part").with_row_index().join(targets, on="index", how="left", maintain_order="left")
+    )
+    length = pl.col("part").str.len_chars() + 1
+    return (
+        rows.group_by(pl.col("index") // len(PARTS), maintain_order=True)
+        .agg(
+            pl.col("part").str.join(" ").alias("text"),
+            (pl.col("start", "end") + length.cum_sum() - length).max(),
+        )
+        .drop("index")
     )
 
 

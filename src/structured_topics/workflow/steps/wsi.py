@@ -51,7 +51,7 @@ def paper(contexts: Path, models: list[Path], topics: list[int], seed: int, syst
     from structured_topics.wsi.scores import as_key, write_key
     from structured_topics.wsi.senses import wordnet_senses
 
-    words = read_parquet(contexts).drop("tokens").partition_by("word", as_dict=True)
+    words = read_parquet(contexts).select("word", "id", "nouns").partition_by("word", as_dict=True)
     senses = {word: wordnet_senses(word) for (word,) in words}
     for count, path in zip(topics, systems, strict=True):
         keys = []
@@ -61,15 +61,30 @@ def paper(contexts: Path, models: list[Path], topics: list[int], seed: int, syst
         write_key(pl.concat(keys), path)
 
 
-def auto(contexts: Path, models: list[Path], topics: int, seed: int, key: Path) -> None:
+def encode(contexts: Path, encoder: str, encoded: Path) -> None:
+    import polars as pl
+
+    from structured_topics.files.tables import read_parquet, write_parquet
+    from structured_topics.wsi.encoder import full_name, load_encoder
+
+    loaded = load_encoder(name := full_name(encoder))
+    words = loaded.add_substitutes(loaded.add_encodings(read_parquet(contexts).partition_by("word")))
+    write_parquet(pl.concat(words), encoded, encoder=name, checksum=loaded.checksum)
+
+
+def induce(contexts: Path, models: list[Path], topics: int, seed: int, key: Path) -> None:
+    """The whole output of `encoder` if the contexts are encoded, and else of `auto`."""
     from structured_topics.files.outputs import OutputFolder
-    from structured_topics.files.tables import read_parquet
+    from structured_topics.files.tables import parquet_metadata, read_parquet
     from structured_topics.wsi.model import Settings, fit
     from structured_topics.wsi.output import KIND, file_names, write_folder
 
-    tagged = read_parquet(contexts)
+    tagged, metadata = read_parquet(contexts), parquet_metadata(contexts)
+    encoder = metadata.get("encoder")
+    settings = Settings("encoder" if encoder else "auto", topics, seed=seed, encoder=encoder)
     words = ((own, _topics(models, topics, own["word"][0])) for own in tagged.partition_by("word"))
-    model, found = fit(words, Settings(topics=topics, seed=seed))
+    model, found = fit(words, settings, metadata.get("checksum"))
+    # Snakemake has removed the other outputs. It is not given the diagrams' folder, which it would empty.
     write_folder(model, found, tagged, OutputFolder(key.parent, KIND, recognised=file_names(model.words)))
 
 
