@@ -16,9 +16,11 @@ KINSHIP = (
 )
 SLOTS = {-2: 0.5, -1: 1.0, 1: 1.0, 2: 0.5}
 WEIGHT_OF_SLOTS = 0.6
+
+# These keep most words of one meaning whole, for under a point on all of SemEval-2010.
 MAIN_AXES = 3
-LEAST_SPREAD = 0.62
-SPREAD_BY_CHANCE = 3  # Divided by the number of contexts, since few always lie along a few axes
+LEAST_SPREAD = 0.6
+SPREAD_BY_CHANCE = 2  # Divided by the number of contexts, since few always lie along a few axes
 
 
 def context_vectors(contexts: pl.DataFrame) -> Matrix:
