@@ -30,7 +30,9 @@ def name(words, isa=None, **options):
         ("Paris, Lyon, Marseille, Nice, Bordeaux, Lille", "city"),
         ("Beethoven, Handel, Mozart, Haydn, Brahms", "composer"),
         ("Jeff, Jerry, Gary, Kevin, Linda, Sue", "first name"),
-        ("rose, daisy, violet, petunia, orchid, peony, aster", "plant"),
+        ("Miller, Anderson, Taylor, Moore, Evans, Walker, Harris, Clark", "surname"),
+        ("jeff, jerry, gary, kevin, linda, sue", "first name"),
+        ("rose, daisy, violet, petunia, orchid, peony, aster", "flower"),
         ("Tufts University, Rice University, University of Leeds, University of Oslo", "university"),
         ("monsoon climate, desert climate, oceanic climate, humid climate", "climate"),
         ("Jeff Bridges, Jimmy Page, Kevin Bacon, Linda Hunt, Gary Hart", "person"),
@@ -58,10 +60,11 @@ def test_one_frequent_pair_does_not_name_a_topic():
     assert name("Slayer, Metallica, Megadeth, Anthrax, Pantera, Sepultura", isa) == "band"
 
 
-def test_being_somebodys_son_is_no_kind():
+@pytest.mark.parametrize("accident", ["son", "bin", "century"])
+def test_a_relation_a_particle_or_a_date_is_no_kind(accident):
     words = "Pippin, Fuad, Akbar, Ivar, Orhan"
     assert name(words, pairs(prince=words)) == "prince"
-    assert name(words, pairs(son=words)) == "Pippin, Fuad, Akbar"
+    assert name(words, pairs(**{accident: words})) == "Pippin, Fuad, Akbar"
 
 
 def test_two_sources_name_together_what_neither_covers():

@@ -11,10 +11,11 @@ from structured_topics.text.spelling import folded
 from structured_topics.text.vectors import Matrix, unit, word_vectors
 
 LISTED_WORDS = 3
-LEAST_COVER, SURE_COVER = 1 / 3, 0.8
+RIVAL_COVER, LEAST_COVER, SURE_COVER = 1 / 3, 0.4, 0.8
 LEAST_WORDS = 2.2  # The sum of the fits, so that two words alone never give a name
+PERSONAL_NAMES = ["first name", "surname"]
 # Texts seldom call a person "person", so these names get the nearness of a name that has no vector.
-UNSAID, USUAL_NEARNESS = ["person", "first name"], 0.3
+UNSAID, USUAL_NEARNESS = ["person", *PERSONAL_NAMES], 0.3
 NOUN_TAGS = r"^(N|PROPN|$)"
 
 
@@ -24,9 +25,9 @@ def topic_names(members: pl.DataFrame, isa: IsaTable | None = None, *, english: 
     `members` has `topic` and `word`, and may have `pos` and `centrality`. Without a centrality, a topic's
     first rows are its central ones. Unless the words are `english`, only the IS-A table is asked.
     """
-    central, name = _central_words(members), pl.col("name")
+    central, name, cover = _central_words(members), pl.col("name"), pl.col("cover")
     names = central.group_by("topic").agg(listed=pl.col("word").head(LISTED_WORDS).str.join(", "))
-    good = (pl.col("odds") > 0) | (pl.col("cover") >= SURE_COVER)
+    good = ((pl.col("odds") > 0) & (cover >= LEAST_COVER)) | (cover >= SURE_COVER)
     best = _candidates(central, isa, english).filter(good).unique("topic", keep="first")
     named_by = pl.when(name.is_null()).then(pl.lit("words")).otherwise(pl.lit("hypernym"))
     found = names.join(best, on="topic", how="left")
@@ -50,22 +51,23 @@ def _candidates(central: pl.DataFrame, isa: IsaTable | None, english: bool) -> p
     fits, known = map(pl.concat, zip(*sources, strict=True))
     # That Patton is a person is worth saying, but not that a carpenter is.
     fits = fits.filter((pl.col("name") != "person") | has_capital(pl.col("word")))
-    found = _coverage(central, fits, known).filter(pl.col("cover") >= LEAST_COVER)
-    found = _with_usage(found, central if english else central.clear())
+    found = _coverage(central, fits, known).filter(pl.col("cover") >= RIVAL_COVER)
+    found = _with_nearness(found, central if english else central.clear())
     return found.with_columns(odds=_log_odds()).sort("odds", "name", descending=[True, False])
 
 
 def _log_odds() -> pl.Expr:
     """That a reader accepts a name, by a logistic regression on model-labelled topics (docs/labels.md)."""
-    cover = pl.col("cover")
+    cover, nearness = pl.col("cover"), pl.col("nearness")
     return (
-        -0.6
-        + 2.0 * cover.log()
-        - 2.1 * (cover.max().over("topic") - cover)
-        + 0.31 * pl.col("rarity").clip(2, 7)
-        + 4.2 * pl.col("nearness").clip(0, 0.75)
-        + 0.13 * pl.col("familiarity")
-        - 0.8 * pl.col("wordnet_hit") / pl.col("hit")
+        0.8
+        + 3.4 * cover.log()
+        - 2.8 * (cover.max().over("topic") - cover)
+        + 2.0 * nearness.clip(0, 0.75)
+        - 4.0 * (nearness.max().over("topic") - nearness)
+        + 0.46 * pl.col("rarity").clip(2, 7)
+        - 1.3 * pl.col("wordnet_hit") / pl.col("hit")
+        + pl.when(pl.col("name").is_in(PERSONAL_NAMES)).then(2.7).otherwise(0)
     )
 
 
@@ -117,32 +119,23 @@ def _exact(terms: pl.Expr) -> pl.Expr:
     return (terms * 2**24).round() / 2**24
 
 
-def _with_usage(candidates: pl.DataFrame, central: pl.DataFrame) -> pl.DataFrame:
-    """Add each name's `familiarity`, and its `nearness`: the cosine with its topic's words, by their use."""
+def _with_nearness(candidates: pl.DataFrame, central: pl.DataFrame) -> pl.DataFrame:
+    """Add each name's `nearness`: the cosine of its word vector with that of its topic's words."""
     topics, topic_of = np.unique(candidates["topic"].to_numpy(), return_inverse=True)
     owners = pl.DataFrame({"topic": topics}).with_row_index("owner")
     words = central.join(owners, on="topic", maintain_order="left")
-    centres = _summed_vectors(_tokens(words, "word"), len(topics))
+    centres = _summed_vectors(words, "word", len(topics))
     names = candidates.select(pl.col("name").unique().sort(), weight=1.0).with_row_index("owner")
-    tokens, name_of = _tokens(names, "name"), names["name"].search_sorted(candidates["name"]).to_numpy()
-    cosines = np.einsum("ij,ij->i", centres[topic_of], _summed_vectors(tokens, len(names))[name_of])
-    share = pl.lit(pl.Series(word_vectors().shares)).gather(pl.col("row")).fill_null(0)
-    rarest = tokens.with_columns(share=share).group_by("owner").agg(pl.min("share")).sort("owner")["share"]
+    name_of = names["name"].search_sorted(candidates["name"]).to_numpy()
+    cosines = np.einsum("ij,ij->i", centres[topic_of], _summed_vectors(names, "name", len(names))[name_of])
     untold = (cosines == 0) | candidates["name"].is_in(UNSAID).to_numpy()
-    return candidates.with_columns(
-        familiarity=rarest.clip(3e-7, 3e-5).log10().gather(name_of),
-        nearness=np.where(untold, USUAL_NEARNESS, cosines),
-    )
+    return candidates.with_columns(nearness=np.where(untold, USUAL_NEARNESS, cosines))
 
 
-def _tokens(phrases: pl.DataFrame, column: str) -> pl.DataFrame:
-    """`owner, weight, row` for each word of each phrase; `row` finds its vector, if it has one."""
+def _summed_vectors(phrases: pl.DataFrame, column: str, owners: int) -> Matrix:
+    """For each `owner`, the direction of the words of its phrases, by their `weight`."""
     tokens = phrases.with_columns(token=folded(pl.col(column)).str.split(" ")).explode("token")
-    row = pl.col("token").replace_strict(word_vectors().rows, default=None, return_dtype=pl.UInt32)
-    return tokens.select("owner", "weight", row=row)
-
-
-def _summed_vectors(tokens: pl.DataFrame, owners: int) -> Matrix:
-    owner, weight, row = (column.to_numpy() for column in tokens.drop_nulls())
+    rows = pl.col("token").replace_strict(word_vectors().rows, default=None, return_dtype=pl.UInt32)
+    owner, weight, row = (part.to_numpy() for part in tokens.select("owner", "weight", rows).drop_nulls())
     vectors = word_vectors().vectors
     return unit(csr_array((weight, (owner, row)), shape=(owners, len(vectors)), dtype=np.float32) @ vectors)

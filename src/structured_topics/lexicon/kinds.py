@@ -39,13 +39,17 @@ def wordnet_kinds(words: pl.Series) -> Kinds:
     fits = pl.concat([_classes_above(senses), _leaves(senses)], how="diagonal").select(
         "word", "synset", "name", fit=likelihood / (likelihood + 0.02 + 2 * share), rarity=-share.log()
     )
-    first_names = forms.filter(pl.col("upper").fill_null(True), _is_first_name(pl.col("form"))).select(
-        "word", synset=pl.lit(0, pl.Int32), name=pl.lit("first name"), fit=0.9, rarity=3.0
-    )
+    as_name = pl.when("upper").then(0.9).otherwise(0.65)  # Where case is lost, "rose" may well be no name.
+    personal = [
+        forms.filter(pl.col("upper").fill_null(True), pl.col("form").is_in(names)).select(
+            "word", synset=pl.lit(0, pl.Int32), name=pl.lit(kind), fit=as_name, rarity=3.0
+        )
+        for kind, names in (("first name", _first_names()), ("surname", _surnames()))
+    ]
     # WordNet has nearly all the senses of a common noun, but only the famous bearers of a name.
     sureness = pl.when("capital").then(0.6).otherwise(1.0)
     known = listed.filter("same_case").group_by("word").agg(known=sureness.max())
-    return Kinds(pl.concat([fits, first_names]), known)
+    return Kinds(pl.concat([fits, *personal]), known)
 
 
 def isa_kinds(words: pl.Series, isa: IsaTable, english: bool) -> Kinds:
@@ -177,3 +181,11 @@ def _is_first_name(form: pl.Expr) -> pl.Expr:
 @cache
 def _first_names() -> list[str]:
     return bundled("resources/first-names/names.txt").read_text("utf-8").lower().splitlines()
+
+
+@cache
+def _surnames() -> list[str]:
+    """The last words of the names in WordNet that start with a first name."""
+    parts = folded(pl.col("lemma")).str.split(" ")
+    people = wordnet.senses("n").filter("capital", parts.list.len() > 1, _is_first_name(parts.list.first()))
+    return people.select(parts.list.last().unique()).to_series().to_list()
