@@ -41,7 +41,8 @@ def test_each_line_of_a_file_is_answered(tiny_model, command, tmp_path):
     assert lines[0] == "line 1"
     rare, shared = 1 + math.log(4 / 2), 1 + math.log(4 / 3)  # The idf of `cello`, and that of `bass`
     cosine = math.sqrt(2) * rare / math.sqrt(6 * rare**2 + shared**2)
-    assert lines[1].startswith(f"  {cosine:.3f} topic 0 (7 senses)")
+    assert lines[1].startswith(f"  {cosine:.3f} topic 0: ")
+    assert " (7 senses)" in lines[1]
     assert lines[3:] == [
         "      matched: cello, violin",
         "line 3",

@@ -1,7 +1,9 @@
+import os
 import re
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -78,7 +80,13 @@ def test_a_released_model_is_replaced_but_not_by_an_export(tiny, command, tmp_pa
     model = shutil.copytree(Path(__file__).parents[1] / "model/format-1", tmp_path / "m")
     with pytest.raises(st.InputError, match="not written by this command"):
         command("export", model, "-o", model / "model.json")
+    (model / "measure-mine.parquet").write_text("mine")
+    os.utime(model / "topics.tsv", (time.time() + 60,) * 2)
+    with pytest.raises(st.InputError, match=r"topics\.tsv was not written by this command"):
+        command("cluster", tiny / "ddt.tsv", "-o", model)
+    os.utime(model / "topics.tsv", (0, 0))
     command("cluster", tiny / "ddt.tsv", "-o", model, "--seed", 7)
+    assert (model / "measure-mine.parquet").read_text() == "mine"
     assert st.load(model).seed == 7
     assert not (model / "sample-2.tsv").exists()
 

@@ -145,6 +145,14 @@ def test_a_sheet_that_was_filled_in_place_outlives_every_run(job):
     assert sheet.read_text() == filled
 
 
+def test_names_and_edits_outlive_a_rerun(job):
+    st.load(job / CELL).rename({1: "My fish"}).save(job / CELL)
+    (job / CELL / "senses.tsv").write_text("my notes")
+    run(job, f"{CELL}/topics.tsv", "--forcerun", "cluster", "--cores", "1")
+    assert st.load(job / CELL).topics["name"][1] == "My fish"
+    assert [file.read_text() for file in (job / CELL).glob("*-edited-*")] == ["my notes"]
+
+
 def test_a_built_thesaurus_that_the_config_now_names_is_not_built_again(tmp_path, tiny):
     built = tmp_path / "results/built/mine"
     built.mkdir(parents=True)

@@ -65,7 +65,8 @@ rule label:
         parts=[part_of(name) for name, entry in MEASURES.items() if entry.shown and entry.part != WITH_LABELS],
         isa=isa_of,
     output:
-        multiext("results/{model}/", "topics.tsv", "topics.parquet", "senses.tsv"),
+        # Not deleted before the job, which keeps names and edits that are people's.
+        [update(f"results/{{model}}/{name}") for name in ("topics.tsv", "topics.parquet", "senses.tsv")],
     log:
         "results/logs/label/{model}.log",
     group:

@@ -15,6 +15,7 @@ from structured_topics.errors import InputError
 from structured_topics.files.streams import PathLike, checksum
 
 RECORD = ".structured-topics"
+COPYING_SECONDS = 2  # A folder that is copied whole gets new dates, in any order.
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ import polars.selectors as cs
 from structured_topics import __version__
 from structured_topics.errors import InputError, InputWarning
 from structured_topics.evaluation.measures import MEASURES, USERS_OWN, WITH_LABELS, part_name
-from structured_topics.files.outputs import OutputFolder
+from structured_topics.files.outputs import COPYING_SECONDS, OutputFolder
 from structured_topics.files.provenance import Sourced
 from structured_topics.files.streams import checksum, write_bytes, write_text
 from structured_topics.files.tables import (
@@ -45,6 +45,7 @@ TOPICS = f"{WITH_LABELS}.parquet"
 DOMAINS = "domains.parquet"
 TOPIC_LIST = "topics.tsv"
 SENSE_LIST = "senses.tsv"
+LISTS = TOPIC_LIST, SENSE_LIST
 DOCUMENT_LIST = "documents.tsv"
 
 # The parts that only some models have. No user would give a file of their own such a name.
@@ -57,6 +58,7 @@ COLLECTION = DOCUMENTS, SHARES, TYPICAL, VOCABULARY, BOILERPLATE = (
     "collection-boilerplate",
 )
 
+_CHECKSUM = re.compile(rb'"checksum": "([0-9a-f]{64})"')
 _BLANK = b"checksum".center(64, b"_")
 
 
@@ -88,7 +90,8 @@ class ModelFolder:
     def part_files(self) -> list[str]:
         known = [*_measure_files(), *(f"{part}.parquet" for part in (TREE, *COLLECTION))]
         names = sorted(file.name for file in self.path.glob("*.parquet"))
-        return [name for name in names if name in known or name.startswith(USERS_OWN)]
+        own = [name for name in names if name.startswith(USERS_OWN) and _is_part(self.path / name)]
+        return [name for name in names if name in known] + own
 
     def part(self, name: str) -> Sourced | None:
         """A part, or None if it has not been computed for the present core."""
@@ -96,7 +99,7 @@ class ModelFolder:
         if not file.exists():
             return None
         content = file.read_bytes()
-        stated = re.search(rb'"checksum": "([0-9a-f]{64})"', content)
+        stated = _CHECKSUM.search(content)
         if not stated or hashlib.sha256(content.replace(stated[1], _BLANK)).hexdigest() != stated[1].decode():
             raise _damaged(self.path, f"{name} does not have its checksum")
         metadata = parquet_metadata(file)
@@ -194,6 +197,17 @@ def save_model(model: "Model", output: OutputFolder) -> None:
         warnings.warn(message, InputWarning, stacklevel=2)
 
 
+def replace_lists(model: "Model", path: Path) -> None:
+    """For the workflow, which has replaced the core already. A list that has been edited is set aside."""
+    output = OutputFolder(path, "model", recognised=_unrecorded_lists(path))
+    for file in (path / name for name in set(LISTS) - set(output.earlier_outputs())):
+        if file.is_file():
+            kept = file.replace(file.with_stem(f"{file.stem}-edited-{checksum(file)[:8]}"))
+            warnings.warn(f"{file} had been edited, and is kept as {kept.name}", InputWarning, stacklevel=1)
+    with output.replacing() as temporary:
+        FolderWriter(temporary, path).lists(model)
+
+
 def _measure_files() -> list[str]:
     return [f"{part_name(name, measure)}.parquet" for name, measure in MEASURES.items()]
 
@@ -207,9 +221,19 @@ def _files_of_model(path: Path) -> list[str]:
     core = [name for name in (SENSES, STRUCTURE, GRAPH) if name in folder.manifest["files"]]
     if SENSES not in core:
         return []
-    # A record also tells whether someone has since edited the lists.
-    lists = [] if OutputFolder(path, "model").has_record else [TOPIC_LIST, SENSE_LIST]
-    return [MANIFEST, *core, *folder.part_files(), *lists]
+    return [MANIFEST, *core, *folder.part_files(), *_unrecorded_lists(path)]
+
+
+def _unrecorded_lists(path: Path) -> list[str]:
+    """Release 0.1 kept no record of its outputs. A list that is newer than its labels has been edited."""
+    if OutputFolder(path, "model").has_record or not (path / TOPICS).is_file():
+        return []
+    latest = (path / TOPICS).stat().st_mtime + COPYING_SECONDS
+    return [name for name in LISTS if (path / name).is_file() and (path / name).stat().st_mtime <= latest]
+
+
+def _is_part(file: Path) -> bool:
+    return _CHECKSUM.search(file.read_bytes()) is not None
 
 
 def _paths_to(home: Path, metadata: dict[str, Any]) -> dict[str, Any]:

@@ -4,10 +4,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import polars as pl
+
 from structured_topics.evaluation.measures import MEASURES, USERS_OWN, WITH_LABELS, part_name
 from structured_topics.files.provenance import Sourced
+from structured_topics.files.tables import read_parquet
 from structured_topics.model import describe, fit
-from structured_topics.model.folder import FolderWriter, open_folder
+from structured_topics.model.folder import TOPICS, FolderWriter, open_folder, replace_lists
 from structured_topics.model.model import Model, load, read_model
 from structured_topics.model.sheet import blank_sheet_path, write_sheet
 from structured_topics.thesaurus.store import open_thesaurus
@@ -48,14 +51,26 @@ def label(model: Path, parts: list[Path], isa: Path | None, strategies: dict[str
     """Label the topics, and write the lists that people read. `parts` are the measures shown in them."""
     opened = read_model(open_folder(model.parent), [part.name for part in parts], graph=False)
     labelled = describe.labelled(opened, describe.Lexicons(_parsed(isa), labels=strategies))
+    labelled = labelled.rename(_users_names(model.with_name(TOPICS), labelled.topic_table))
+    replace_lists(labelled, model.parent)
     _writer(model).part(WITH_LABELS, labelled.parts[WITH_LABELS])
-    _writer(model).lists(labelled)
 
 
 def sample(model: Path, topics: Path) -> None:
     """Write the sheet on which people judge a sample of the topics."""
     opened = read_model(open_folder(model.parent), [topics.name], graph=False)
     write_sheet(opened, opened.name, blank_sheet_path(model.parent))
+
+
+def _users_names(earlier: Path, topics: pl.DataFrame) -> dict[int, str]:
+    """The names that someone gave to those topics of the earlier run that still exist."""
+    try:
+        given = read_parquet(earlier).filter(named_by=describe.BY_USER).select("fingerprint", "name")
+    except (OSError, pl.exceptions.PolarsError):  # There is none, or it is from before topics had names.
+        return {}
+    return dict(
+        topics.select("topic", "fingerprint").join(given, on="fingerprint").drop("fingerprint").rows()
+    )
 
 
 def _write_core(made: Model, name: str, model: Path) -> None:

@@ -10,13 +10,12 @@ from typing import Any
 
 from structured_topics.annotations.ratios import stale_warning
 from structured_topics.errors import InputWarning
-from structured_topics.files.outputs import OutputFolder
+from structured_topics.files.outputs import COPYING_SECONDS, OutputFolder
 from structured_topics.files.streams import write_text
 from structured_topics.reporting.comparison import compare
 from structured_topics.reporting.formats import write_formats
 from structured_topics.reporting.tables import all_tables, index_page
 
-COPYING_SECONDS = 2  # A folder that is copied whole gets new dates, in any order.
 _FIGURES_OF_0_1 = (
     *("coherent-topics", "davies-bouldin", "domain-cosine", "hypernym-clustering", "interpretable-ratio"),
     *("time-per-step", "topic-sizes", "topics-by-domain"),
