@@ -1,7 +1,6 @@
 import networkx as nx
 import polars as pl
 import pytest
-from structured_topics.thesaurus.statistics import statistics
 
 import structured_topics as st
 from structured_topics.errors import InputWarning
@@ -41,7 +40,7 @@ def test_an_untagged_word_is_counted_under_all_its_tags():
 def test_a_sense_that_is_only_listed_has_an_edge():
     kept = connected(nouns(path_of("a#NN#0", "b#NN#0", "c#VB#0", "d#NN#0")))
     assert words(kept) == ["a", "b"]
-    assert statistics(kept) == {"words": 2, "senses": 2, "mean_polysemy": 1, "mean_neighbours": 0.5}
+    assert kept.statistics() == {"words": 2, "senses": 2, "mean_polysemy": 1, "mean_neighbours": 0.5}
 
 
 def test_the_cause_is_told_when_nearly_everything_goes():
