@@ -102,6 +102,11 @@ def test_the_key_keeps_the_order_of_the_contexts_and_words_do_not_affect_each_ot
     assert key["id"].equals(both["id"]) and key.filter(word="bank.n").equals(induce(bank)[1])
 
 
+def test_function_words_of_another_language_describe_no_sense():
+    model, _ = induce(contexts_of("Bank", ["Die Katze ist auf der Bank und nicht als Katze in dem Garten."]))
+    assert sorted(model.words["Bank"].senses[0].words) == ["garten", "katze"]
+
+
 def test_mistakes_are_named(bank):
     with pytest.raises(InputError, match="no senses of 'bank'; its words are 'bank"):
         induce(bank)[0].assign(contexts_of("bank", ["A bank."]))

@@ -105,7 +105,9 @@ rule wsi_encode:
 rule wsi_induce:
     input:
         contexts=lambda wildcards: (
-            rules.wsi_encode.output.encoded if wildcards.method == "encoder" else rules.wsi_tag.output.contexts
+            rules.wsi_encode.output.encoded
+            if wildcards.method == "encoder"
+            else rules.wsi_tag.output.contexts
         ),
         models=lambda wildcards: lda_models(WSI_TOPICS[-1]),
     output:

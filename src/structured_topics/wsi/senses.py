@@ -7,11 +7,12 @@ import polars as pl
 from numpy.typing import NDArray
 
 from structured_topics.lexicon.wordnet import PARTS_OF_SPEECH, sense_count
+from structured_topics.text.languages import stop_words
 from structured_topics.wsi.context_vectors import context_vectors, themes_differ
 from structured_topics.wsi.encoder import substitutes_differ
 from structured_topics.wsi.grouping import as_one, by_k_means, by_linkage, by_linkage_of_encodings, nearest
 from structured_topics.wsi.lda import Topics
-from structured_topics.wsi.targets import Target
+from structured_topics.wsi.targets import Target, foreign_language
 
 METHODS = ("auto", "paper", "encoder")
 SENSES_WITHOUT_WORDNET = 3
@@ -108,7 +109,8 @@ def describe(contexts: pl.DataFrame, labels: NDArray, distances: NDArray, bluepr
 
 def _telling_words(contexts: pl.DataFrame) -> pl.DataFrame:
     """`sense, lemma` by falling lexicographer's mutual information, counted in contexts."""
-    left_out = [*AUXILIARIES, *Target.named(contexts["word"][0]).pieces]
+    foreign = stop_words(foreign_language(contexts["sentence"]))  # English tags take these for nouns.
+    left_out = [*AUXILIARIES, *foreign, *Target.named(contexts["word"][0]).pieces]
     count = pl.col("len")
     expected = count.sum().over("lemma") * pl.col("size") / contexts.height
     return (
@@ -116,8 +118,8 @@ def _telling_words(contexts: pl.DataFrame) -> pl.DataFrame:
         .explode("tokens")
         .unnest("tokens")
         .filter(pl.col("pos").is_in(TELLING_TAGS), pl.col("offset").ne_missing(0))
-        .with_columns(pl.col("lemma").str.to_lowercase())
-        .filter(~pl.col("lemma").is_in(left_out))
+        .with_columns(pl.col("token", "lemma").str.to_lowercase())
+        .filter(~pl.any_horizontal(pl.col("token", "lemma").is_in(left_out)))
         .unique(["id", "lemma"])
         .group_by("sense", "size", "lemma")
         .len()
