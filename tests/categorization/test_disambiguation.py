@@ -7,8 +7,9 @@ import pytest
 from scipy.sparse import csr_array
 
 import structured_topics as st
-from structured_topics.categorization import Disambiguator, disambiguation
+from structured_topics.categorization import Disambiguator, disambiguation, uses
 from structured_topics.errors import InputError
+from structured_topics.text.vectors import subject_vectors, unit
 
 GROUPS = {
     0: "bass#0,trout,salmon,carp,perch,sea bass",
@@ -48,6 +49,35 @@ def test_the_context_decides(graph):
     found = disambiguator(GROUPS, graph).disambiguate(texts, "bass")
     assert found.drop("score").rows() == [(0, 17, 21, "bass", "NN", 0, 0), (2, 6, 12, "bass", "NN", 1, 1)]
     assert all(0.5 < score <= 1 for score in found["score"])
+
+
+@pytest.mark.parametrize("graph", [True, False])
+@pytest.mark.parametrize(("by_fish", "by_music"), [("parliament", "algebra"), ("algebra", "parliament")])
+def test_a_sense_learns_what_stands_in_the_use_that_fits_it(graph, by_fish, by_music, monkeypatch):
+    embedded = subject_vectors()
+    packed = np.zeros((embedded.rows["bass"] + 1, 2, embedded.vectors.shape[1] // 8), np.uint8)
+    for use, words in enumerate([("trout", by_fish), ("guitar", by_music)]):
+        packed[-1, use] = np.packbits(sum(embedded.vectors[embedded.rows[word]] for word in words) > 0)
+    monkeypatch.setattr(uses, "_packed_uses", lambda: packed)
+    found = disambiguator(GROUPS, graph).disambiguate(
+        [f"a bass in {by_fish}", f"a bass in {by_music}"], "bass"
+    )
+    assert found["sense"].to_list() == [0, 1]
+
+
+def test_the_embedded_uses_belong_to_the_embedded_vectors():
+    signs = np.unpackbits(np.load(uses.FILE)[::20], axis=-1) - 0.5
+    cosines = (unit(signs.mean(axis=1)) * subject_vectors().vectors[::20][: len(signs)]).sum(axis=1)
+    assert np.quantile(cosines, 0.05) > 0.3
+
+
+def test_an_answer_does_not_depend_on_the_senses_that_were_met_before():
+    fresh, used = disambiguator(GROUPS), disambiguator(GROUPS)
+    used.disambiguate(["We eat an apple and a bass", "the windows"])
+    texts = ["apple software", "a bass in the lake"]
+    assert used.disambiguate(texts)["score"].to_list() == pytest.approx(
+        fresh.disambiguate(texts)["score"].to_list(), abs=1e-5
+    )
 
 
 def test_without_context_the_score_is_a_toss_up_and_with_one_sense_it_is_certain(model):

@@ -13,6 +13,7 @@ from scipy.sparse import csr_array
 from structured_topics.categorization.categorizer import listed_texts
 from structured_topics.categorization.index import map_batches
 from structured_topics.categorization.profiles import Profiles
+from structured_topics.categorization.uses import SenseUses
 from structured_topics.categorization.vocabulary import Found, ranges, split
 from structured_topics.errors import InputError, excerpt
 from structured_topics.text.tagger import TAGS, tag_tokens
@@ -20,7 +21,8 @@ from structured_topics.text.tokens import Integers, Tokens, as_series, numbered
 from structured_topics.text.vectors import Matrix
 
 PRIOR = 0.3  # The weight of the logarithm of a sense's degree, beside its fit in standard deviations
-SAME_SENSE = 0.75  # Contexts cannot tell two senses apart whose profiles have a higher cosine.
+SAME_SENSE = 0.75  # Contexts cannot tell two senses apart whose neighbours have a higher cosine.
+CENTRING = 0.2  # So much of a word's mean use is taken from a context, since it favours the commonest sense.
 TEMPERATURE = 1.5
 
 _CHARACTERS_AT_ONCE = 1 << 20
@@ -40,6 +42,7 @@ class Disambiguator:
     ) -> None:
         self._senses = senses.select("word", "pos", "sense", "topic")
         self._profiles, self._is_english = Profiles(senses, adjacency, language), language == "en"
+        self._uses = SenseUses(self._profiles, self._is_english)
         word, pos = senses["word"].cast(pl.String), senses["pos"].cast(pl.String)
         self._capitalised = word.str.contains(r"^\p{Lu}").to_numpy()
         self._plural = word.str.ends_with("s").to_numpy()
@@ -133,12 +136,11 @@ class Disambiguator:
     def _fits(self, found: Found, place: Integers, sense: Integers) -> tuple[NDArray, Integers]:
         """How well each candidate fits its context, and the sense that answers for it."""
         places, context = np.unique(place, return_inverse=True)
-        senses, profile = np.unique(sense, return_inverse=True)
-        profiles = self._profiles.of_senses(senses)
-        # A vague sense is near to all text, so a fit is measured against its spread in ordinary text.
-        spread, contexts = self._profiles.spread(profiles), self._profiles.of_contexts(found, places)
-        fit = _products(contexts, context, profiles, profile) / spread[profile]
-        return fit, _main_senses(context, sense, self._profiles.degree[sense], profile, profiles)
+        contexts, uses = self._profiles.of_contexts(found, places), self._uses
+        uses.learn(found.term[places])
+        fit = _products(contexts, context, uses.expected, sense)
+        fit -= CENTRING * np.linalg.norm(contexts, axis=1)[context] * uses.usual_fit[sense]
+        return fit, _main_senses(context, sense, self._profiles.degree[sense], uses.neighbours)
 
 
 def _products(left: Matrix, left_rows: Integers, right: Matrix, right_rows: Integers) -> Matrix:
@@ -156,9 +158,7 @@ def _word_classes(tags: pl.Series) -> Integers:
     return starts.replace_strict(_CLASSES, default=0).to_numpy()[index]
 
 
-def _main_senses(
-    context: Integers, sense: Integers, strength: NDArray, profile: Integers, profiles: Matrix
-) -> Integers:
+def _main_senses(context: Integers, sense: Integers, strength: NDArray, neighbours: Matrix) -> Integers:
     """For each candidate, the strongest of those at its place that are all but the same sense.
 
     A thesaurus may split one meaning, as into `bank` beside "coast" and `bank` beside "Rhine".
@@ -168,8 +168,8 @@ def _main_senses(
     other = ranges((np.cumsum(counts) - counts)[context], counts[context])
     stronger = strength[other] > strength[one]
     one, other = one[stronger], other[stronger]
-    pairs, pair = np.unique(profile[one] << 32 | profile[other], return_inverse=True)
-    cosine = _products(profiles, pairs >> 32, profiles, pairs & 0xFFFFFFFF)[pair]
+    pairs, pair = np.unique(sense[one] << 32 | sense[other], return_inverse=True)
+    cosine = _products(neighbours, pairs >> 32, neighbours, pairs & 0xFFFFFFFF)[pair]
     alike = np.flatnonzero(cosine > SAME_SENSE)
     nearest_last = alike[np.argsort(cosine[alike], kind="stable")]
     main = np.arange(len(context))

@@ -1,4 +1,4 @@
-"""Senses and contexts as vectors. A sense's profile is the mean subject vector of its neighbours."""
+"""Senses and contexts as vectors. A sense's profile starts as the mean subject vector of its neighbours."""
 
 from functools import cached_property
 
@@ -13,12 +13,23 @@ from structured_topics.text.tokens import Integers
 from structured_topics.text.vectors import Matrix, subject_vectors, unit
 
 WINDOW = 12  # Content words on each side
+OFFSETS = np.delete(np.arange(-WINDOW, WINDOW + 1), WINDOW)
 DECAY = 0.5  # A word counts distance^−DECAY.
 HALF_WEIGHT_SHARE = 3e-4  # A word that is this much of running text counts half.
 
 # A word with no vector gets a short random one, by which senses that share neighbours are still alike.
 _RANDOM_VECTORS, _RANDOM_LENGTH = 1 << 13, 0.3
 _ORDINARY_TERMS = 10_000
+
+
+def rarity(shares: Matrix) -> Matrix:
+    """How much words count that are these shares of running text."""
+    return HALF_WEIGHT_SHARE / (HALF_WEIGHT_SHARE + shares)
+
+
+def context_weights(rarities: NDArray) -> Matrix:
+    """How much the words at `OFFSETS` count. Each row has length 1."""
+    return unit(rarities * np.abs(OFFSETS).astype(np.float32) ** -DECAY)
 
 
 class Profiles:
@@ -38,7 +49,7 @@ class Profiles:
         self.sense_counts = np.bincount(self._term, minlength=len(self.vocabulary) + 1)
         self._firsts = np.cumsum(self.sense_counts) - self.sense_counts
         shares = np.pad(embedded.shares[:known], (0, len(self.sense_counts) - known))
-        self._weight = HALF_WEIGHT_SHARE / (HALF_WEIGHT_SHARE + shares)
+        self._weight = rarity(shares)
 
         random = np.random.default_rng(0).standard_normal((_RANDOM_VECTORS, embedded.vectors.shape[1]))
         self._vectors = np.vstack([embedded.vectors[:known], _RANDOM_LENGTH * unit(random)])
@@ -86,8 +97,7 @@ class Profiles:
 
     def of_contexts(self, found: Found, places: Integers) -> Matrix:
         """For each place among the words, the sum of the vectors around it, with weights of length 1."""
-        offsets = np.delete(np.arange(-WINDOW, WINDOW + 1), WINDOW)
-        around = places[:, None] + offsets + WINDOW
+        around = places[:, None] + OFFSETS + WINDOW
         terms, texts = (
             np.pad(array, WINDOW, constant_values=UNKNOWN)[around]
             for array in (found.term, found.tokens.text)
@@ -97,7 +107,7 @@ class Profiles:
             & (terms != UNKNOWN)
             & (terms != found.term[places, None])
         )
-        weights = unit(np.where(tells, self._weight[terms] * np.abs(offsets).astype(np.float32) ** -DECAY, 0))
+        weights = context_weights(np.where(tells, self._weight[terms], 0))
         is_used = np.bincount(terms[tells]) > 0
         rows, columns = np.nonzero(tells)[0], (np.cumsum(is_used) - 1)[terms[tells]]
         vectors = self._of_terms(np.flatnonzero(is_used))
