@@ -13,7 +13,7 @@ from benchmarks.plot import plot_time_against_size
 SPEED = ("reading", "clustering", "mcl", "measures", "cell", "grid", "build", "commands", "explorer")
 QUALITY = (
     *("tagger", "refined", "names", "coherence", "domains"),
-    *("documents", "categorization", "disambiguation", "wsi"),
+    *("documents", "categorization", "disambiguation", "wsi", "wsi_meanings"),
 )
 
 

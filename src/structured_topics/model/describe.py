@@ -25,7 +25,6 @@ from structured_topics.evaluation.measures import (
 from structured_topics.files.provenance import EMBEDDED, Sourced
 from structured_topics.files.streams import checksum
 from structured_topics.labeling import ISA_STRATEGIES, WORDNET_STRATEGIES
-from structured_topics.labeling.names import topic_names
 from structured_topics.lexicon.domains import read_domains
 from structured_topics.lexicon.isa import isa_hypernyms, read_isa
 from structured_topics.lexicon.wordnet import direct_hypernyms
@@ -172,6 +171,8 @@ def with_names(model: Model, topics: pl.DataFrame) -> pl.DataFrame:
 
 def _names(model: Model, isa: Sourced | None) -> pl.DataFrame:
     """The words of a topic of documents belong together without being of one kind, so no hypernym fits."""
+    from structured_topics.labeling.names import topic_names
+
     if model.has_documents:
         return names_by_words(_members(model))
     return topic_names(_members(model), isa.table if isa else None, english=model.language == "en")

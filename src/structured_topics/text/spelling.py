@@ -25,16 +25,20 @@ def folded(word: pl.Expr) -> pl.Expr:
 
 def regular_singular(word: str, is_noun: Callable[[str], bool]) -> str | None:
     """The noun of which a word in lower case is the regular plural, if there is one."""
-    # Without these limits, "Ross" would be a plural and so would most acronyms that end in S.
-    if len(word) <= 3 or word.endswith("ss"):
-        return None
-    guesses = (word.removesuffix(plural) + end for plural, end in PLURAL_ENDINGS if word.endswith(plural))
-    return next(filter(is_noun, guesses), None)
+    return next(filter(is_noun, _possible_singulars(word)), None)
 
 
 def singular_among(words: pl.Series, nouns: pl.Series) -> pl.Series:
     """For each folded word, the one of these nouns that it is the regular plural of, or null."""
     plurals = words.filter(words.str.contains("(s|men)$")).unique()
-    is_noun = frozenset(nouns.to_list() if len(plurals) else ()).__contains__
+    possible = [singular for word in plurals.to_list() for singular in _possible_singulars(word)]
+    is_noun = set(nouns.filter(nouns.is_in(possible)).to_list() if possible else ()).__contains__
     singulars = pl.Series([regular_singular(word, is_noun) for word in plurals.to_list()], dtype=pl.String)
     return words.replace_strict(plurals, singulars, default=None, return_dtype=pl.String)
+
+
+def _possible_singulars(word: str) -> list[str]:
+    # Without these limits, "Ross" would be a plural and so would most acronyms that end in S.
+    if len(word) <= 3 or word.endswith("ss"):
+        return []
+    return [word.removesuffix(plural) + end for plural, end in PLURAL_ENDINGS if word.endswith(plural)]

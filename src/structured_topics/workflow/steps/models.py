@@ -9,7 +9,7 @@ import polars as pl
 from structured_topics.evaluation.measures import MEASURES, USERS_OWN, WITH_LABELS, part_name
 from structured_topics.files.provenance import Sourced
 from structured_topics.files.tables import read_parquet
-from structured_topics.model import describe, fit
+from structured_topics.model import describe
 from structured_topics.model.folder import TOPICS, FolderWriter, open_folder, replace_lists
 from structured_topics.model.model import Model, load, read_model
 from structured_topics.model.sheet import blank_sheet_path, write_sheet
@@ -18,14 +18,18 @@ from structured_topics.thesaurus.store import open_thesaurus
 
 def cluster(senses: Path, name: str, settings: dict[str, Any], seed: int, model: Path) -> None:
     """Find the topics of a filtered thesaurus. The settings are an `algorithm` and its parameters."""
+    from structured_topics.model.fit import clustered
+
     parameters = {key: value for key, value in settings.items() if key != "algorithm"}
     _write_core(
-        fit.clustered(open_thesaurus(senses.parent), settings["algorithm"], seed, **parameters), name, model
+        clustered(open_thesaurus(senses.parent), settings["algorithm"], seed, **parameters), name, model
     )
 
 
 def import_topics(source: Path, name: str, seed: int, model: Path) -> None:
-    _write_core(fit.imported(source, seed), name, model)
+    from structured_topics.model.fit import imported
+
+    _write_core(imported(source, seed), name, model)
 
 
 def measure(
