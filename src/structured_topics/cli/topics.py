@@ -29,9 +29,9 @@ def topics(
     opened = load(model, graph=False)
     found = opened.topic_table
     if word is not None:
-        senses = opened.senses_of(word)
-        found = found.filter(found["topic"].is_in(senses["topic"].tolist()))
-        if senses.empty:
+        senses = opened.word_table(word)
+        found = found.join(senses, on="topic", how="semi")
+        if senses.is_empty():
             print(f"No topic holds {word!r}.")
         elif unassigned := (senses["topic"] < 0).sum():
             print(f"Senses of {word!r} that are unassigned: {unassigned}\n")

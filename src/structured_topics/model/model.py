@@ -150,7 +150,11 @@ class Model:
 
     def senses_of(self, word: str) -> "pd.DataFrame":
         """A word's senses, whatever its case."""
-        return to_pandas(self.sense_table.filter(pl.col("word").str.to_lowercase() == word.strip().lower()))
+        return to_pandas(self.word_table(word))
+
+    def word_table(self, word: str) -> pl.DataFrame:
+        """`senses_of` in Polars."""
+        return self.sense_table.filter(pl.col("word").str.to_lowercase() == word.strip().lower())
 
     def word_lists(self, top: int | None = 20, *, keep_case: bool = False) -> list[list[str]]:
         """Each topic's most central words, as gensim's `CoherenceModel` takes its `topics`.
