@@ -13,8 +13,8 @@ rule documents:
         "results/logs/documents.log",
     conda:
         ENVIRONMENT
-    # The systems are timed, so nothing runs beside them.
-    threads: workflow.cores
+    # The systems are timed, so they take all the cores of a small machine.
+    threads: 8
     resources:
         mem_mb=scaled(1500, files=40),
         runtime=scaled(10, files=3),
