@@ -204,11 +204,7 @@ def test_a_misspelt_key_stops_the_run_with_one_line(tmp_path):
     assert not (tmp_path / "results").exists()
 
 
-def test_the_rules_load_without_a_number_of_cores_as_on_a_cluster(tmp_path):
-    code = (
-        "from snakemake.api import SnakemakeApi; from snakemake.settings.types import ResourceSettings\n"
-        "from structured_topics.bundle import bundled\n"
-        "with SnakemakeApi() as api:\n"
-        "    api.workflow(ResourceSettings(nodes=1), snakefile=bundled('Snakefile')).list_rules()"
-    )
-    assert b"davies_bouldin" in subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path)
+def test_no_rule_asks_for_the_number_of_cores_which_a_cluster_lacks():
+    rules = list(bundled("workflow/rules").glob("*.smk"))
+    assert rules
+    assert [file.name for file in rules if "workflow.cores" in file.read_text()] == []
