@@ -20,7 +20,7 @@ PROGRESS_LINES = 10
 # Snakemake marks these messages with no event. Any other is shown, so that none of its answers is lost.
 _ROUTINE = re.compile(
     r"Assuming unrestricted|Building DAG|Using shell|Conda environments: ignored|Group jobs|Select jobs"
-    r"|Job \d+ has been submitted|Touching output|Activating conda|Elapsed time"
+    r"|Job \S+ has been submitted|Touching output|Activating conda|Elapsed time"
     r"|Removing output files|Restored previous|Cannot restore|Shutting down|Exiting because"
     r"|RuleException:\nCalledProcessError|WorkflowError:\nAt least one job"
 )
