@@ -52,7 +52,7 @@ def measure(name: str) -> Iterator[Result]:
                 *(_run_peer(peer, network, seed, threads) for seed in seeds), strict=True
             )
             yield Result(
-                f"{step}, {threads} thread{'s' * (threads > 1)}",
+                f"{step}, {threads} thread{'s' if threads > 1 else ''}",
                 name,
                 fmean(seconds),
                 peer=f"NetworKit {'PLM' if method == 'louvain' else 'PLP'}",

@@ -42,7 +42,7 @@ def race(name: str, graph: Graph) -> Iterator[Result]:
             seconds, labels = timed(partial(cluster, graph, "mcl", threads=threads))
             peer_seconds, expected = _run_peer(peer_graph, threads, graph.shape[0])
             yield Result(
-                f"MCL, {threads} thread{'s' * (threads > 1)}",
+                f"MCL, {threads} thread{'s' if threads > 1 else ''}",
                 name,
                 seconds,
                 peer="mcl -I 2",

@@ -15,10 +15,10 @@ from structured_topics.bundle import bundled
 from structured_topics.files.streams import read_blocks, write_lines, written
 from structured_topics.graph.csr import from_edges
 from structured_topics.text.lemmas import is_listed
+from structured_topics.thesaurus.build.build_settings import Settings
+from structured_topics.thesaurus.build.input_kinds import Source, read_source
 from structured_topics.thesaurus.build.inputs import open_inputs
 from structured_topics.thesaurus.build.pipeline import complete, write_counts
-from structured_topics.thesaurus.build.settings import Settings
-from structured_topics.thesaurus.build.sources import Source, read_source
 from structured_topics.thesaurus.senses import term
 from structured_topics.thesaurus.thesaurus import Thesaurus
 from structured_topics.thesaurus.write import write_thesaurus

@@ -12,7 +12,7 @@ import yaml
 
 from structured_topics.cli import app
 from structured_topics.clustering import METHODS
-from structured_topics.thesaurus.build.settings import Settings
+from structured_topics.thesaurus.build.build_settings import Settings
 from structured_topics.workflow.schema import checked
 
 ROOT = Path(__file__).parents[1]

@@ -8,7 +8,6 @@ import pytest
 from scipy.stats import binomtest
 
 import structured_topics as st
-from structured_topics.annotations.folder import sheet_files
 from structured_topics.annotations.marks import read_marks, save_marks, with_topics
 from structured_topics.annotations.ratios import (
     annotator_ratios,
@@ -17,6 +16,7 @@ from structured_topics.annotations.ratios import (
     stale_lines,
     wilson_interval,
 )
+from structured_topics.annotations.sheet_files import sheet_files
 from structured_topics.annotations.sheets import QUESTIONS, sample
 
 FORMAT_1 = Path(__file__).parent / "format-1"

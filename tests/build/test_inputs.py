@@ -218,7 +218,7 @@ def word2vec_binary(lines, end):
 
 @pytest.mark.parametrize(("name", "end"), [("word2vec.bin", b"\n"), ("gensim", b"")])
 def test_binary_vectors_give_what_their_text_gives(write, groups, tmp_path, monkeypatch, name, end):
-    monkeypatch.setattr("structured_topics.thesaurus.build.vectors.BLOCK_BYTES", 30)
+    monkeypatch.setattr("structured_topics.thesaurus.build.vector_similarity.BLOCK_BYTES", 30)
     lines = list(vector_lines(groups))
     build(write("glove.txt", lines), tmp_path / "text", **SMALL)
     (tmp_path / name).write_bytes(word2vec_binary(lines, end))

@@ -13,21 +13,21 @@ from structured_topics.graph.csr import from_edges
 from structured_topics.text.conllu import parsed_batches
 from structured_topics.text.tagger import tag
 from structured_topics.thesaurus.build import hearst
+from structured_topics.thesaurus.build.build_settings import Settings
 from structured_topics.thesaurus.build.classes import senses_by_classes
-from structured_topics.thesaurus.build.contexts import Kind, contexts
+from structured_topics.thesaurus.build.context_features import Kind, contexts
 from structured_topics.thesaurus.build.corpus import encode
 from structured_topics.thesaurus.build.counting import Cooccurrences
-from structured_topics.thesaurus.build.disambiguation import disambiguate
+from structured_topics.thesaurus.build.ego_networks import gather, induce_senses
 from structured_topics.thesaurus.build.entries import find_mentions
-from structured_topics.thesaurus.build.ranking import ranked
-from structured_topics.thesaurus.build.senses import gather, induce_senses
-from structured_topics.thesaurus.build.settings import Settings
+from structured_topics.thesaurus.build.nearest_words import ranked
+from structured_topics.thesaurus.build.neighbour_senses import disambiguate
 from structured_topics.thesaurus.build.similarity import (
     latent_vectors,
     salient_features,
     similar_by_features,
 )
-from structured_topics.thesaurus.build.vectors import similar_by_cosine
+from structured_topics.thesaurus.build.vector_similarity import similar_by_cosine
 
 
 def row(graph, node):

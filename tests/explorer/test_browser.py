@@ -8,8 +8,8 @@ import networkx as nx
 import pytest
 import uvicorn
 
-from structured_topics.annotations.folder import sheet_files
 from structured_topics.annotations.marks import read_marks
+from structured_topics.annotations.sheet_files import sheet_files
 
 playwright = pytest.importorskip("playwright.sync_api")
 expect = playwright.expect

@@ -3,8 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from structured_topics.annotations.folder import sheet_files
 from structured_topics.annotations.marks import read_marks
+from structured_topics.annotations.sheet_files import sheet_files
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from sklearn.metrics import adjusted_rand_score
 from structured_topics import InputError, load
 from structured_topics.reporting.comparison import SAMPLE_DATA, means_by
 from structured_topics.reporting.contents import TABLES, file_stem
-from structured_topics.reporting.sources import source_notes
+from structured_topics.reporting.data_notes import source_notes
 from structured_topics.workflow.steps.reporting import tables
 
 

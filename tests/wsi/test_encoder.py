@@ -12,7 +12,7 @@ from structured_topics.errors import InputError, InputWarning
 from structured_topics.wsi.contexts import contexts_of
 from structured_topics.wsi.encoder import GUESSES, MASKED_CONTEXTS, WINDOW, load_encoder
 from structured_topics.wsi.model import induce
-from structured_topics.wsi.store import load_model, save_model
+from structured_topics.wsi.model_file import load_model, save_model
 from structured_topics.wsi.targets import tagged_words
 
 torch = pytest.importorskip("torch")

@@ -15,7 +15,7 @@ from structured_topics.wsi.encoder import substitutes_differ
 from structured_topics.wsi.lda import Topics, train_topics
 from structured_topics.wsi.model import induce
 from structured_topics.wsi.scores import read_key, score
-from structured_topics.wsi.senses import wordnet_senses
+from structured_topics.wsi.word_senses import wordnet_senses
 
 TOPICS = Topics(["loan", "river", "bank"], np.array([[0.6, 0], [0, 0.8], [0.4, 0.2]], np.float32))
 

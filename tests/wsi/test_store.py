@@ -7,7 +7,7 @@ import pytest
 from structured_topics.errors import InputError
 from structured_topics.wsi.contexts import contexts_of
 from structured_topics.wsi.model import induce
-from structured_topics.wsi.store import load_model, save_model
+from structured_topics.wsi.model_file import load_model, save_model
 
 METHODS = ("auto", "paper")
 SAVED = {method: Path(__file__).with_name(f"format-1-{method}.npz") for method in METHODS}

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from structured_topics.annotations.folder import sheet_files
+from structured_topics.annotations.sheet_files import sheet_files
 from structured_topics.evaluation.measures import MEASURES, USERS_OWN, WITH_LABELS, part_name
 from structured_topics.model.sheet import blank_sheet_path
 from structured_topics.plugins import file_of

@@ -111,9 +111,9 @@ def assign(
     """Give new contexts the senses of a saved model."""
     from structured_topics.files.outputs import output_file
     from structured_topics.files.tables import write_table
+    from structured_topics.wsi.model_file import MODEL, load_model
     from structured_topics.wsi.output import assignment_table
     from structured_topics.wsi.scores import key_lines, write_key
-    from structured_topics.wsi.store import MODEL, load_model
 
     if output and table and output.resolve() == table.resolve():
         raise InputError(f"{output} cannot hold both the key and the table; choose another output")

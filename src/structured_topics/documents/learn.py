@@ -7,10 +7,16 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from structured_topics.documents.document_thesaurus import build_thesaurus
 from structured_topics.documents.scorer import Scorer, first_topics
-from structured_topics.documents.senses import build_thesaurus
-from structured_topics.documents.topics import Space, membership, merged_down, place_senses, rank_senses
-from structured_topics.documents.vocabulary import (
+from structured_topics.documents.topic_merging import (
+    Space,
+    membership,
+    merged_down,
+    place_senses,
+    rank_senses,
+)
+from structured_topics.documents.word_weights import (
     Sparse,
     choose_vocabulary,
     columns_of,

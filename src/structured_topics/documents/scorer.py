@@ -7,8 +7,8 @@ import numpy as np
 import polars as pl
 import scipy.sparse
 
-from structured_topics.documents.topics import membership
-from structured_topics.documents.vocabulary import Sparse, columns_of, count_words, weighted
+from structured_topics.documents.topic_merging import membership
+from structured_topics.documents.word_weights import Sparse, columns_of, count_words, weighted
 from structured_topics.documents.words import Mask, Words, content_lemmas, read_words
 from structured_topics.graph.partition import Labels
 from structured_topics.progress import track

@@ -11,8 +11,8 @@ import polars as pl
 from numpy.typing import NDArray
 from sklearn.metrics import adjusted_mutual_info_score
 
-from structured_topics.documents.topics import npmi
-from structured_topics.documents.vocabulary import Sparse, columns_of, count_words
+from structured_topics.documents.topic_merging import npmi
+from structured_topics.documents.word_weights import Sparse, columns_of, count_words
 from structured_topics.documents.words import content_lemmas, read_words
 from structured_topics.model.fit import fit
 from structured_topics.parallel import thread_count

@@ -8,7 +8,7 @@ import polars as pl
 from structured_topics.experiments.published import CATALOGUE, published_models
 from structured_topics.model.folder import ModelFolder
 from structured_topics.model.model import load
-from structured_topics.reporting.sources import described
+from structured_topics.reporting.data_notes import described
 from structured_topics.reporting.table import STYLES, Table
 
 CELL = ("method", "thesaurus", "threshold")

@@ -7,9 +7,9 @@ from typing import Any
 
 import polars as pl
 
-from structured_topics.annotations.folder import sheet_files
 from structured_topics.annotations.marks import EXPLORER_SHEET, person, read_marks, with_topics
 from structured_topics.annotations.ratios import interpretability, place_marks
+from structured_topics.annotations.sheet_files import sheet_files
 from structured_topics.errors import InputError
 from structured_topics.explorer.catalogue import SUMMARIES_HELD, Stamp, stamp_of
 from structured_topics.explorer.model_index import ModelIndex

@@ -15,7 +15,7 @@ from structured_topics.explorer.search import IS_NAMED, Terms, TopicSearch, key_
 from structured_topics.explorer.themes import Themes
 from structured_topics.model.folder import DOCUMENTS
 from structured_topics.model.model import Model
-from structured_topics.model.topics import by_centrality
+from structured_topics.model.topic_table import by_centrality
 
 Sort = Literal["best", "id", "size", "share", "score", "coherence"]
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import polars as pl
 
-from structured_topics.labeling.ranking import check_strategy, top_labels
+from structured_topics.labeling.best_labels import check_strategy, top_labels
 from structured_topics.lexicon.isa import IsaTable, isa_hypernyms
 from structured_topics.lexicon.members import distinct_words
 from structured_topics.text.spelling import folded, singular_among

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from structured_topics.labeling.ranking import check_strategy, top_labels
+from structured_topics.labeling.best_labels import check_strategy, top_labels
 from structured_topics.lexicon import wordnet
 from structured_topics.lexicon.members import distinct_words, reciprocal
 

@@ -12,7 +12,7 @@ import polars as pl
 
 from structured_topics.bundle import SAMPLES
 from structured_topics.documents.scorer import Scorer, first_topics, joined_shares
-from structured_topics.documents.vocabulary import Sparse
+from structured_topics.documents.word_weights import Sparse
 from structured_topics.errors import InputError
 from structured_topics.files.provenance import Sourced, provenance
 from structured_topics.files.streams import read_lines

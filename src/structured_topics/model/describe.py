@@ -30,7 +30,7 @@ from structured_topics.lexicon.isa import isa_hypernyms, read_isa
 from structured_topics.lexicon.wordnet import direct_hypernyms
 from structured_topics.model.folder import DOCUMENTS
 from structured_topics.model.model import Model
-from structured_topics.model.topics import (
+from structured_topics.model.topic_table import (
     SHOWN_COLUMNS,
     by_centrality,
     describe_topics,

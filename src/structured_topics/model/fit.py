@@ -128,7 +128,7 @@ def from_documents(
 ) -> Model:
     """The topics of a frame of `id`, `text` and further columns, without labels and measures."""
     from structured_topics.documents.learn import learn
-    from structured_topics.documents.topics import merge_order
+    from structured_topics.documents.topic_merging import merge_order
     from structured_topics.model.collection import collection_parts
     from structured_topics.model.hierarchy import tree_part
 

@@ -31,7 +31,7 @@ from structured_topics.files.tables import (
     write_table,
 )
 from structured_topics.model.sheet import SHEET, blank_sheet_path, write_sheet
-from structured_topics.model.topics import SHOWN_COLUMNS, by_centrality
+from structured_topics.model.topic_table import SHOWN_COLUMNS, by_centrality
 from structured_topics.thesaurus.store import GRAPH, SENSES, save_graph
 
 if TYPE_CHECKING:

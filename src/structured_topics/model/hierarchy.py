@@ -8,7 +8,7 @@ import scipy.sparse
 from scipy.cluster.hierarchy import linkage
 from threadpoolctl import threadpool_limits
 
-from structured_topics.documents.topics import membership
+from structured_topics.documents.topic_merging import membership
 from structured_topics.errors import InputError
 from structured_topics.files.provenance import Sourced
 from structured_topics.graph.partition import Labels

@@ -34,7 +34,7 @@ from structured_topics.model.folder import (
     open_folder,
     save_model,
 )
-from structured_topics.model.topics import by_centrality, joined
+from structured_topics.model.topic_table import by_centrality, joined
 from structured_topics.settings import is_whole, whole_number
 from structured_topics.thesaurus.senses import SENSE
 from structured_topics.thesaurus.store import GRAPH, SENSES, read_graph

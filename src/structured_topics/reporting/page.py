@@ -22,11 +22,11 @@ from structured_topics.model.model import Model
 from structured_topics.reporting.advice import Recommendation
 from structured_topics.reporting.comparison import Comparison
 from structured_topics.reporting.contents import INDEX, TABLES
+from structured_topics.reporting.data_notes import source_notes
 from structured_topics.reporting.figures import Picture
+from structured_topics.reporting.grid_tables import all_tables
 from structured_topics.reporting.rankings import rankings
-from structured_topics.reporting.sources import source_notes
 from structured_topics.reporting.table import Table, legend, printed
-from structured_topics.reporting.tables import all_tables
 
 TOPICS_SHOWN = 8
 TOPICS_PRINTED = 5

@@ -81,7 +81,7 @@ def _tables(entry: dict[str, Any], common: dict[str, Any]) -> tuple[Path | None,
 
 
 def _to_build(entry: dict[str, Any]) -> Source:
-    from structured_topics.thesaurus.build.settings import parse_settings
+    from structured_topics.thesaurus.build.build_settings import parse_settings
 
     if "path" in entry:
         raise config_error("thesauri", "give a thesaurus either `path` or `build`, not both")

@@ -12,8 +12,8 @@ from structured_topics.progress import track
 from structured_topics.wsi.encoder import DEFAULT_ENCODER, Encoder, full_name, load_encoder
 from structured_topics.wsi.lda import Topics, train_topics
 from structured_topics.wsi.scores import as_key
-from structured_topics.wsi.senses import METHODS, WordSenses, induce_senses
 from structured_topics.wsi.targets import tagged_words, training_documents
+from structured_topics.wsi.word_senses import METHODS, WordSenses, induce_senses
 
 MOST_TOPICS = 1000
 MOST_SEED = 2**32 - 1

@@ -15,8 +15,8 @@ from structured_topics.files.outputs import OutputFolder
 from structured_topics.files.streams import PathLike
 from structured_topics.files.tables import write_table
 from structured_topics.wsi.model import SenseModel
+from structured_topics.wsi.model_file import MODEL, load_model, save_model
 from structured_topics.wsi.scores import write_key
-from structured_topics.wsi.store import MODEL, load_model, save_model
 
 KIND = "senses"
 KEY = "senses.key"

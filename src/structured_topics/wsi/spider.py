@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from structured_topics.files.streams import PathLike, write_bytes
-from structured_topics.wsi.senses import Sense, WordSenses
+from structured_topics.wsi.word_senses import Sense, WordSenses
 
 WORDS_ON_AXIS = 4
 WORDS_IN_LEGEND = 5

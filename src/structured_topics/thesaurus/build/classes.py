@@ -15,9 +15,9 @@ from structured_topics.graph.csr import Graph, undirected
 from structured_topics.graph.partition import Labels
 from structured_topics.text.phrases import NAME_TAGS
 from structured_topics.text.vectors import Matrix, unit
-from structured_topics.thesaurus.build.ranking import DECIMALS, ranked
-from structured_topics.thesaurus.build.senses import Inventory, gather
-from structured_topics.thesaurus.build.settings import Settings
+from structured_topics.thesaurus.build.build_settings import Settings
+from structured_topics.thesaurus.build.ego_networks import Inventory, gather
+from structured_topics.thesaurus.build.nearest_words import DECIMALS, ranked
 from structured_topics.thesaurus.build.similarity import discounts
 
 CLASS_EDGES = 20  # For each word, in the graph that is divided into classes

@@ -22,10 +22,10 @@ from structured_topics.parallel import thread_count
 from structured_topics.progress import track
 from structured_topics.text.phrases import candidates
 from structured_topics.thesaurus.build import hearst
-from structured_topics.thesaurus.build.contexts import Observations, contexts
+from structured_topics.thesaurus.build.build_settings import ENTRY_BITS, Settings
+from structured_topics.thesaurus.build.context_features import Observations, contexts
 from structured_topics.thesaurus.build.corpus import encode
 from structured_topics.thesaurus.build.entries import TERM, choose_entries, find_mentions, is_frequent
-from structured_topics.thesaurus.build.settings import ENTRY_BITS, Settings
 from structured_topics.thesaurus.senses import term
 
 T = TypeVar("T")

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from structured_topics.errors import InputError, InputWarning
 from structured_topics.text.lemmas import lemma
 from structured_topics.text.phrases import IS_WORD, NAME_TAGS, candidates, choose_phrases, longest_first
+from structured_topics.thesaurus.build.build_settings import Settings
 from structured_topics.thesaurus.build.corpus import Corpus
-from structured_topics.thesaurus.build.settings import Settings
 
 TERM = ["word", "pos"]
 MIN_COUNT = 10

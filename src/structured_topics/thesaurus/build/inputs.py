@@ -19,8 +19,8 @@ from structured_topics.text.document_frames import text_column
 from structured_topics.text.documents import as_documents, listing_undecodable, texts_of
 from structured_topics.text.file_types import format_of
 from structured_topics.thesaurus import frequencies, lists
-from structured_topics.thesaurus.build.settings import Settings
-from structured_topics.thesaurus.build.vectors import is_binary
+from structured_topics.thesaurus.build.build_settings import Settings
+from structured_topics.thesaurus.build.vector_similarity import is_binary
 
 CHARACTERS_IN_SAMPLE_LINE = 2000
 MOST_FILES_OF_LISTS = 2  # A thesaurus or vectors, and counts. More files are a corpus.

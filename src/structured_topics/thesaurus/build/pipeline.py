@@ -14,13 +14,18 @@ from structured_topics.errors import InputError, InputWarning
 from structured_topics.files.outputs import RECORD, OutputFolder
 from structured_topics.files.streams import PathLike, read_lines, write_lines
 from structured_topics.files.tables import to_pandas
+from structured_topics.thesaurus.build.build_settings import (
+    MIN_SENSE_SIZE,
+    Settings,
+    parse_settings,
+    refuse_idle,
+)
 from structured_topics.thesaurus.build.classes import senses_by_classes
-from structured_topics.thesaurus.build.disambiguation import disambiguate
+from structured_topics.thesaurus.build.ego_networks import Inventory, induce_senses
+from structured_topics.thesaurus.build.input_kinds import Source, read_source
 from structured_topics.thesaurus.build.inputs import Inputs, open_inputs
-from structured_topics.thesaurus.build.ranking import ranked
-from structured_topics.thesaurus.build.senses import Inventory, induce_senses
-from structured_topics.thesaurus.build.settings import MIN_SENSE_SIZE, Settings, parse_settings, refuse_idle
-from structured_topics.thesaurus.build.sources import Source, read_source
+from structured_topics.thesaurus.build.nearest_words import ranked
+from structured_topics.thesaurus.build.neighbour_senses import disambiguate
 from structured_topics.thesaurus.thesaurus import Thesaurus
 from structured_topics.thesaurus.write import write_thesaurus
 

@@ -12,10 +12,10 @@ from structured_topics.graph.csr import Graph
 from structured_topics.graph.kernels import kernel
 from structured_topics.parallel import map_chunks
 from structured_topics.text.vectors import Matrix, unit
-from structured_topics.thesaurus.build.contexts import Kind
+from structured_topics.thesaurus.build.build_settings import SMALL_VOCABULARY
+from structured_topics.thesaurus.build.context_features import Kind
 from structured_topics.thesaurus.build.counting import Cooccurrences
-from structured_topics.thesaurus.build.ranking import offer, rank_rows
-from structured_topics.thesaurus.build.settings import SMALL_VOCABULARY
+from structured_topics.thesaurus.build.nearest_words import offer, rank_rows
 
 # Words that are listed together are of one kind more surely than any others. Words nearby overlap the
 # exact contexts, which overlap each other.

@@ -14,7 +14,7 @@ from structured_topics.files.outputs import COPYING_SECONDS, OutputFolder
 from structured_topics.files.streams import write_text
 from structured_topics.reporting.comparison import compare
 from structured_topics.reporting.formats import write_formats
-from structured_topics.reporting.tables import all_tables, index_page
+from structured_topics.reporting.grid_tables import all_tables, index_page
 
 _FIGURES_OF_0_1 = (
     *("coherent-topics", "davies-bouldin", "domain-cosine", "hypernym-clustering", "interpretable-ratio"),

@@ -49,7 +49,7 @@ def paper(contexts: Path, models: list[Path], topics: list[int], seed: int, syst
     from structured_topics.files.tables import read_parquet
     from structured_topics.wsi.grouping import by_k_means, nearest
     from structured_topics.wsi.scores import as_key, write_key
-    from structured_topics.wsi.senses import wordnet_senses
+    from structured_topics.wsi.word_senses import wordnet_senses
 
     words = read_parquet(contexts).select("word", "id", "nouns").partition_by("word", as_dict=True)
     senses = {word: wordnet_senses(word) for (word,) in words}

@@ -14,7 +14,7 @@ from structured_topics.files.streams import BLOCK_BYTES, PathLike, opened, read_
 from structured_topics.graph.csr import Graph
 from structured_topics.graph.kernels import kernel
 from structured_topics.text.spacy_pipelines import load_pipeline
-from structured_topics.thesaurus.build.ranking import offer, rank_rows
+from structured_topics.thesaurus.build.nearest_words import offer, rank_rows
 
 Vectors = Iterator[tuple[str, NDArray[np.float32]]]  # From the most frequent word down
 

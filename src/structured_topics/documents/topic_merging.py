@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from structured_topics.documents.vocabulary import Sparse
+from structured_topics.documents.word_weights import Sparse
 from structured_topics.graph.partition import Labels, number_topics
 from structured_topics.graph.tree import Merges, cut_tree
 from structured_topics.text.vectors import Matrix, unit

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from structured_topics.graph.kernels import kernel
 from structured_topics.parallel import map_chunks
-from structured_topics.thesaurus.build.senses import Inventory
+from structured_topics.thesaurus.build.ego_networks import Inventory
 from structured_topics.thesaurus.thesaurus import Thesaurus, assemble
 
 

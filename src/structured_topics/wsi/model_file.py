@@ -18,7 +18,7 @@ from structured_topics.files.streams import PathLike, checksum, write_bytes
 from structured_topics.text import vectors
 from structured_topics.wsi.lda import Topics
 from structured_topics.wsi.model import SenseModel, Settings
-from structured_topics.wsi.senses import Sense, WordSenses
+from structured_topics.wsi.word_senses import Sense, WordSenses
 
 # Centroids mean nothing under other features, so a change to how contexts become vectors needs a new format.
 FORMAT = 2  # It added the encoder.

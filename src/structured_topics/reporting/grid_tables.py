@@ -19,9 +19,9 @@ from structured_topics.reporting.comparison import (
     thesaurus_statistics,
 )
 from structured_topics.reporting.contents import TABLES, file_stem
+from structured_topics.reporting.data_notes import source_notes, with_sources
 from structured_topics.reporting.differences import LEVEL, differences
 from structured_topics.reporting.formats import markdown_text
-from structured_topics.reporting.sources import source_notes, with_sources
 from structured_topics.reporting.table import SPREAD, Style, Table
 
 # The columns of the thesis's numbered tables.

@@ -5,15 +5,15 @@ import polars as pl
 import scipy.linalg
 from numpy.typing import NDArray
 
-from structured_topics.documents.vocabulary import Sparse, columns_of
+from structured_topics.documents.word_weights import Sparse, columns_of
 from structured_topics.graph.csr import Graph, from_arrays
 from structured_topics.graph.kernels import kernel
 from structured_topics.text.tokens import Integers
 from structured_topics.text.vectors import Matrix, unit
-from structured_topics.thesaurus.build.disambiguation import disambiguate
-from structured_topics.thesaurus.build.ranking import ranked
-from structured_topics.thesaurus.build.senses import induce_senses
-from structured_topics.thesaurus.build.vectors import similar_by_cosine
+from structured_topics.thesaurus.build.ego_networks import induce_senses
+from structured_topics.thesaurus.build.nearest_words import ranked
+from structured_topics.thesaurus.build.neighbour_senses import disambiguate
+from structured_topics.thesaurus.build.vector_similarity import similar_by_cosine
 from structured_topics.thesaurus.thesaurus import Thesaurus
 
 DIMENSIONS = 50

@@ -21,12 +21,7 @@ from structured_topics.text.conllu import parsed_batches
 from structured_topics.text.spacy_pipelines import spacy_batches
 from structured_topics.text.tagger import tag
 from structured_topics.text.vectors import Matrix
-from structured_topics.thesaurus.build.counting import count_corpus
-from structured_topics.thesaurus.build.entries import MIN_COUNT
-from structured_topics.thesaurus.build.inputs import Inputs
-from structured_topics.thesaurus.build.ranking import ranked
-from structured_topics.thesaurus.build.senses import Inventory, gather
-from structured_topics.thesaurus.build.settings import (
+from structured_topics.thesaurus.build.build_settings import (
     OF_CLASSES,
     OF_THESIS,
     SMALL_VOCABULARY,
@@ -34,13 +29,18 @@ from structured_topics.thesaurus.build.settings import (
     Settings,
     of_corpus,
 )
+from structured_topics.thesaurus.build.counting import count_corpus
+from structured_topics.thesaurus.build.ego_networks import Inventory, gather
+from structured_topics.thesaurus.build.entries import MIN_COUNT
+from structured_topics.thesaurus.build.inputs import Inputs
+from structured_topics.thesaurus.build.nearest_words import ranked
 from structured_topics.thesaurus.build.similarity import (
     discounts,
     salient_features,
     similar_by_features,
     smoothed_vectors,
 )
-from structured_topics.thesaurus.build.vectors import (
+from structured_topics.thesaurus.build.vector_similarity import (
     Vectors,
     file_vectors,
     most_frequent,
