@@ -2,6 +2,7 @@ import pickle
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import adjusted_mutual_info_score as ami
@@ -10,6 +11,7 @@ from sklearn.pipeline import make_pipeline
 
 import structured_topics as st
 from structured_topics.documents import learn
+from structured_topics.documents.words import content_lemmas
 
 FOOTER = " This message is confidential, and the sender of record accepts no legal liability for its content."
 
@@ -194,3 +196,8 @@ def test_real_collections(data, name, least):
     table = pd.read_csv(data / f"documents/{name}.csv.xz")
     documents = st.fit(table, topics=table["class"].nunique()).documents
     assert ami(documents["class"], documents["topic"]) > least
+
+
+def test_english_titles_bring_no_function_words_into_another_language():
+    spellings = pl.Series(["University", "of", "and", "Forscher"])
+    assert content_lemmas(spellings, "de", []).is_null().to_list() == [False, True, True, False]

@@ -27,6 +27,7 @@ _NOT_PROSE = r"""(?x)
 """
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 _LONGEST_WORD = 40
+_QUOTED_ENGLISH = "the of and to for with"  # English titles and names bring these into any language.
 # Common in English on any subject, though they are not function words
 _LIGHT_WORDS = """
 actually almost already always anyone anything anyway back come else enough etc even ever everyone everything
@@ -120,10 +121,8 @@ def without_repeats(words: Words, common: int) -> tuple[Mask, pl.Series]:
 
 def content_lemmas(spellings: pl.Series, language: str | None, ignored: Collection[str]) -> pl.Series:
     """The lemma of each spelling, or null for one that says nothing about a subject."""
-    stop = pl.Series(
-        [*stop_words(language), *(_LIGHT_WORDS.split() if language == "en" else ())], dtype=pl.String
-    )
-    stop = pl.concat([stop, pl.Series(list(ignored), dtype=pl.String)]).implode()
+    extra = {"en": _LIGHT_WORDS, None: ""}.get(language, _QUOTED_ENGLISH).split()
+    stop = pl.Series([*stop_words(language), *extra, *ignored], dtype=pl.String).implode()
     word, table = pl.col("word"), spellings.to_frame("word").with_row_index("row")
     is_word = word.str.contains(rf"^(?:_*\p{{L}}.{{1,{_LONGEST_WORD}}}|{_UNSPACED}|\p{{Hangul}})$")
     table = table.filter(is_word, ~folded(word).is_in(stop), ~word.str.contains(r"^.\.$"))
