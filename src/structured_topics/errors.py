@@ -5,6 +5,10 @@ import sys
 import warnings
 from collections.abc import Iterator
 from os import PathLike
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import polars as pl
 
 
 class InputError(ValueError):
@@ -22,6 +26,11 @@ def line_error(path: str | PathLike[str], line: int, cause: str) -> InputError:
 def excerpt(text: str, length: int = 60) -> str:
     """Quote a user's text in a message, cut short and with control characters escaped."""
     return repr(text if len(text) <= length else text[:length] + "…")
+
+
+def printable(text: "pl.Expr") -> "pl.Expr":
+    """Users' words must not steer the terminal."""
+    return text.str.replace_all(r"\p{Cc}", "�")
 
 
 @contextlib.contextmanager

@@ -11,6 +11,7 @@ from typing import Any
 from structured_topics.errors import InputError
 
 LARGEST = 2**63 - 1
+AUTO = "auto"  # The value of a setting that the input decides
 
 _WORDS = {"null": None, "true": True, "false": False}
 

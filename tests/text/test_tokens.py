@@ -63,7 +63,7 @@ def test_every_span_decodes_to_its_token():
     found = tokenize(texts)
     spans = zip(found.text, found.start, found.end, strict=True)
     decoded = [html.unescape(texts[text][start:end]).replace("\xad", "") for text, start, end in spans]
-    assert decoded == found.each(str, object).tolist()
+    assert decoded == [found.spellings[code] for code in found.spelling]
     assert found.spellings == list(dict.fromkeys(decoded))
 
 

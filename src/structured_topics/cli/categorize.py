@@ -14,10 +14,10 @@ from structured_topics.cli.texts import (
     joined_by_text,
     json_array,
     json_records,
-    printable,
     under_headings,
 )
 from structured_topics.cli.topics import ModelArgument
+from structured_topics.errors import printable
 from structured_topics.settings import LARGEST
 
 if TYPE_CHECKING:

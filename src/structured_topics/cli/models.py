@@ -8,7 +8,7 @@ import typer
 
 from structured_topics.clustering.methods import DEFAULT_METHOD, METHODS, method_settings
 from structured_topics.errors import InputError
-from structured_topics.settings import LARGEST, literal
+from structured_topics.settings import AUTO, LARGEST, literal
 
 if TYPE_CHECKING:
     from structured_topics.model.model import Model
@@ -48,7 +48,7 @@ def cluster(
     domains: Domains = "embedded",
 ) -> None:
     """Find, label and measure the topics of a thesaurus."""
-    from structured_topics.model.fit import AUTO, fit
+    from structured_topics.model.fit import fit
     from structured_topics.model.folder import model_output, save_model
     from structured_topics.thesaurus.read import read_thesaurus
 

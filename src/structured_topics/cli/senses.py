@@ -14,10 +14,10 @@ from structured_topics.cli.texts import (
     joined_by_text,
     json_array,
     json_records,
-    printable,
     under_headings,
 )
 from structured_topics.cli.topics import ModelArgument
+from structured_topics.errors import printable
 from structured_topics.settings import LARGEST
 
 if TYPE_CHECKING:
@@ -93,6 +93,7 @@ def _named(found: "pl.DataFrame", model: "Model") -> "pl.DataFrame":
 def _heading() -> "pl.Expr":
     import polars as pl
 
-    sense = pl.concat_str("word", pl.col("pos").replace("", None), "sense", separator="#", ignore_nulls=True)
+    from structured_topics.thesaurus.senses import sense_name
+
     topic = pl.format("topic {}: {}", "topic", "name").fill_null("no topic")
-    return printable(pl.format("{} | {}", sense, topic))
+    return printable(pl.format("{} | {}", sense_name(), topic))

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from structured_topics.errors import InputError, line_error
+from structured_topics.errors import InputError, line_error, printable
 
 if TYPE_CHECKING:
     import polars as pl
@@ -97,11 +97,6 @@ def _too_long() -> str:
     from structured_topics.categorization import MAX_CHARACTERS
 
     return f"the text is longer than the limit of {MAX_CHARACTERS:,} characters"
-
-
-def printable(text: "pl.Expr") -> "pl.Expr":
-    """Users' words must not steer the terminal."""
-    return text.str.replace_all(r"\p{Cc}", "�")
 
 
 def under_headings(documents: "pl.DataFrame", answers: "pl.Series") -> str:

@@ -33,11 +33,11 @@ from structured_topics.documents.words import (
 )
 from structured_topics.errors import InputError
 from structured_topics.graph.partition import Labels, number_topics
+from structured_topics.settings import AUTO
 from structured_topics.text.languages import guess_language, languages
 from structured_topics.text.tokens import Integers, numbered, tokenize
 from structured_topics.thesaurus.thesaurus import Thesaurus
 
-AUTO = "auto"
 LEAST_DOCUMENTS = 50
 MOST_TOPICS = 500
 SAMPLE_DOCUMENTS = 50_000

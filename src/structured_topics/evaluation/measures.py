@@ -33,9 +33,8 @@ class Measure:
     needs: tuple[str, ...]
     figures: dict[str, Figure]
     part: str | None = None  # Its file in a model folder, without `.parquet`, if not the measure's name
-    shown: bool = (
-        False  # Its table joins the model's `topics`, whose columns and `members` its figures may use
-    )
+    # Its table joins the model's `topics`, whose columns and `members` its figures may use.
+    shown: bool = False
     compiled: bool = False  # It runs kernels
 
     @property

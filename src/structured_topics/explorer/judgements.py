@@ -56,7 +56,7 @@ def _marks(sheets: Stamp) -> pl.DataFrame:
 
 @lru_cache(SUMMARIES_HELD)
 def _interpretable(sheets: Stamp, path: Path, _: Stamp) -> dict[str, Any]:
-    model = load(path)
+    model = load(path, graph=False)
     placed = place_marks(_marks(sheets), [(model.name, model.topic_table, model.seed)])
     return interpretability(placed, model.name)
 

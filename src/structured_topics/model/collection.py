@@ -19,6 +19,7 @@ from structured_topics.files.streams import read_lines
 from structured_topics.graph.partition import Labels
 from structured_topics.model.folder import BOILERPLATE, DOCUMENTS, SHARES, TYPICAL, VOCABULARY
 from structured_topics.settings import unknown
+from structured_topics.text.document_frames import unused
 from structured_topics.text.documents import as_documents
 
 if TYPE_CHECKING:
@@ -177,8 +178,8 @@ def _with_free_names(documents: pl.DataFrame) -> pl.DataFrame:
     taken, columns = set(documents.columns), []
     for column in documents:
         name = _free_name(column.name)
-        while name != column.name and name in taken:
-            name += "_"
+        if name != column.name:
+            name = unused(name, taken)
         taken.add(name)
         columns.append(column.alias(name))
     return pl.DataFrame([column for column in columns if column.name != "text"])

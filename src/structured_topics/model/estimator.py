@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from structured_topics.model.fit import AUTO, fit
+from structured_topics.model.fit import fit
+from structured_topics.settings import AUTO
 
 
 class TopicTransformer(TransformerMixin, BaseEstimator):

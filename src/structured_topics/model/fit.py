@@ -19,7 +19,7 @@ from structured_topics.model.describe import BY_USER, Lexicons, described, lexic
 from structured_topics.model.folder import TREE
 from structured_topics.model.imported import read_topics
 from structured_topics.model.model import Model
-from structured_topics.settings import SEED, whole_number
+from structured_topics.settings import AUTO, SEED, whole_number
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,7 +28,6 @@ if TYPE_CHECKING:
     from structured_topics.thesaurus.thesaurus import Thesaurus
 
 TEXT_METHOD = "louvain"
-AUTO = "auto"
 
 
 def fit(

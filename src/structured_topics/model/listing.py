@@ -4,6 +4,7 @@ import html
 
 import polars as pl
 
+from structured_topics.errors import printable
 from structured_topics.files.tables import to_pandas
 
 NOTEBOOK_ROWS = 20
@@ -27,8 +28,7 @@ def listing(topics: pl.DataFrame, words: int = 10) -> str:
         share = (100 * pl.col("share")).round().cast(pl.Int64)
         heading = pl.format("topic {}: {} ({} documents, {}%)", "topic", "name", "documents", share)
     lines = [heading, "    " + pl.col("words").list.head(words).list.join(", ")]
-    printable = (line.str.replace_all(r"\p{Cc}", "�") for line in lines)  # Words must not steer the terminal.
-    return topics.select(pl.format("{}\n{}\n", *printable).str.join("")).item()
+    return topics.select(pl.format("{}\n{}\n", *map(printable, lines)).str.join("")).item()
 
 
 def html_listing(topics: pl.DataFrame, title: str, words: int = 10) -> str:

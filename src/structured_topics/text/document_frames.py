@@ -3,7 +3,7 @@
 import math
 import os
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any
 
@@ -65,7 +65,7 @@ def arranged(
     ).with_columns(filled_text())
 
 
-def unused(heading: str, taken: Sequence[str]) -> str:
+def unused(heading: str, taken: Container[str]) -> str:
     while heading in taken:
         heading += "_"
     return heading

@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from html.entities import html5
-from typing import Any
 
 import numpy as np
 import polars as pl
@@ -59,10 +58,6 @@ class Tokens:
         spelling = np.append(self.spelling, other.spelling + len(self.spellings))
         arrays = (np.append(getattr(self, name), getattr(other, name)) for name in _PLACES)
         return Tokens(self.spellings + other.spellings, spelling, *arrays)
-
-    def each(self, function: Callable[[str], Any], dtype: type) -> NDArray:
-        """A value for each token, computed once for each spelling."""
-        return np.fromiter(map(function, self.spellings), dtype, len(self.spellings))[self.spelling]
 
     def words(self) -> "Tokens":
         """The words and numbers, without marks and endings such as `'s`. The spellings stay as they are."""

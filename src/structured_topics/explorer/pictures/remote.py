@@ -13,7 +13,7 @@ import httpx
 
 from structured_topics.explorer.pictures.gallery import SUFFIXES, Picture, Reply
 from structured_topics.explorer.pictures.services import Lead, Service, ServiceError
-from structured_topics.files.streams import write_text, written
+from structured_topics.files.streams import write_bytes, write_text
 
 MAX_PICTURE_BYTES = 1 << 20
 GONE = (404, 410)
@@ -49,8 +49,7 @@ class Cache:
         return found
 
     def keep(self, word: str, lead: Lead, suffix: str, content: bytes) -> None:
-        with written(self._record(word).with_suffix(suffix)) as partial:
-            partial.write_bytes(content)
+        write_bytes(self._record(word).with_suffix(suffix), content)
         write_text(
             self._record(word), json.dumps({"suffix": suffix, "credit": lead.credit, "link": lead.link})
         )
