@@ -1,4 +1,4 @@
-# The grid: every thesaurus × every threshold × every method. docs/configuration.md describes each setting.
+# The grid: every thesaurus × every threshold × every method. docs/grid.md describes each setting.
 # Paths are relative to the folder in which the workflow runs.
 
 # The four embedded samples are built from 60 million words of Wikipedia and news. They are not the thesis's

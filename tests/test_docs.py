@@ -16,8 +16,18 @@ from structured_topics.thesaurus.build.build_settings import Settings
 from structured_topics.workflow.schema import checked
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", ROOT / "resources/README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "resources/README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 MANUAL = "\n".join(page.read_text() for page in PAGES)
+
+
+def path_of(page):
+    return page.relative_to(ROOT).as_posix()
+
+
+def anchors(page):
+    """Those that GitHub makes of the headings."""
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
 def blocks(language, text):
@@ -54,10 +64,17 @@ def test_every_command_and_option_is_documented():
     assert [name for name in options if name[0] == "-" and not re.search(rf"{name}(?![\w-])", MANUAL)] == []
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=path_of)
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / (path or page.name)
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
+def test_the_readme_lists_every_page():
+    readme = (ROOT / "README.md").read_text()
+    assert [name for name in map(path_of, PAGES[1:]) if f"]({name})" not in readme] == []
 
 
 def test_the_commands_in_examples_exist_with_their_options():
@@ -79,9 +96,7 @@ def test_the_configs_in_examples_fit_the_schema():
         assert checked(config) == config
 
 
-@pytest.mark.parametrize(
-    "page", [page for page in PAGES if "```python" in page.read_text()], ids=lambda page: page.name
-)
+@pytest.mark.parametrize("page", [page for page in PAGES if "```python" in page.read_text()], ids=path_of)
 def test_python_examples_run(page, tmp_path, command):
     code = "\n".join(blocks("python", page.read_text()))
     with contextlib.chdir(tmp_path):

@@ -57,7 +57,10 @@ def _candidates(central: pl.DataFrame, isa: IsaTable | None, english: bool) -> p
 
 
 def _log_odds() -> pl.Expr:
-    """That a reader accepts a name, by a logistic regression on model-labelled topics (docs/labels.md)."""
+    """That a reader accepts a name, by a logistic regression on model-labelled topics.
+
+    See docs/methods/labels.md.
+    """
     cover, nearness = pl.col("cover"), pl.col("nearness")
     return (
         0.8

@@ -15,7 +15,7 @@ WIDE_VOCABULARY = 0.8  # Of the widest
 GIANT_SHARE, GIANT_SENSES = 0.1, 1000  # A topic with more than both draws texts of any subject.
 RIVALS_NAMED = 3
 
-# The figures that follow the ratios of the thesis's judges best; docs/results.md has the correlations.
+# The figures that follow the ratios of the thesis's judges best (docs/methods/measures.md).
 NAMED, HYPERNYMS, DOMAINS = "named_share", "hypernym_clustering", "domain_cosine"
 THESIS_ALGORITHMS = ("chinese-whispers", "louvain", "mcl")  # In the order of its preference
 
