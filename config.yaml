@@ -7,6 +7,11 @@
 #   - {name: from-text, build: [corpus/]}
 thesauri: [wiki-coarse, wiki-fine, news-coarse, news-fine]
 
+# A corpus to build from is counted in shards of about so many megabytes of text, a job each. Their files lie
+# in `temp_dir` until they are merged; without one, in results/temp/.
+shard_mb: 100
+temp_dir: null
+
 # A word stays if its count is above the threshold.
 thresholds: [0, 500, 1200, 2000]
 

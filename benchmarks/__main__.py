@@ -10,7 +10,10 @@ from importlib import import_module
 from benchmarks.harness import OUTPUT, Result
 from benchmarks.plot import plot_time_against_size
 
-SPEED = ("reading", "clustering", "mcl", "measures", "cell", "grid", "build", "commands", "explorer")
+SPEED = (
+    *("reading", "clustering", "mcl", "measures", "cell", "grid"),
+    *("build", "neighbours", "build_large", "commands", "explorer"),
+)
 QUALITY = (
     *("tagger", "refined", "names", "coherence", "domains"),
     *("documents", "categorization", "disambiguation", "wsi", "wsi_meanings"),

@@ -1,35 +1,49 @@
-"""`structured-topics build` on a tenth, a third and all of the Wikipedia corpus: time and peak memory."""
+"""`structured-topics build` on real text: against gensim's word2vec, and on one core against two."""
 
+import os
 import sys
 import tempfile
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
-from benchmarks.harness import DATA, Result, Usage, in_subprocess
-from structured_topics.files.streams import read_lines, write_lines
+from benchmarks.harness import Result, Usage, in_subprocess
+from benchmarks.large_corpus import CORPORA, real_text
+from structured_topics.files.streams import write_lines
 
-CORPUS = DATA / "corpora" / "enwiki-2015.tsv.xz"
 COMMAND = Path(sys.executable).with_name("structured-topics")
-WARM_UP_PARAGRAPHS = 1000
+WORD2VEC = """
+import sys
+from gensim.models.word2vec import LineSentence, Word2Vec
+Word2Vec(LineSentence(sys.argv[1]))
+"""
 
 
 def run(quick: bool) -> Iterator[Result]:
-    header, *paragraphs = read_lines(CORPUS)
-    _build([header, *paragraphs[:WARM_UP_PARAGRAPHS]])  # Compiles the kernels
-    for share in (30, 10) if quick else (10, 3, 1):
-        part = paragraphs[: len(paragraphs) // share]
-        millions = sum(len(line.split("\t")[-1].split()) for line in part) / 1e6
-        usage = _build([header, *part])
-        name = f"Wikipedia, {millions:.1f}M words"
-        note = (
-            f"{usage.seconds / millions:.2f} s and {usage.cpu_seconds / millions:.2f} CPU s a million words"
-        )
-        yield Result("build", name, usage.seconds, note=note)
-        yield Result("build, peak memory", name, usage.gigabytes, "GB")
-
-
-def _build(lines: list[str]) -> Usage:
     with tempfile.TemporaryDirectory() as folder:
-        corpus = Path(folder, "corpus.tsv")
-        write_lines(corpus, lines)
-        return in_subprocess([COMMAND, "build", corpus, "-o", Path(folder, "built")])
+        corpus = Path(folder, "corpus.txt")
+        write_lines(corpus, islice(real_text(next(iter(CORPORA))), 16))
+        build(corpus)  # Compiles the kernels
+        for name, blocks in [
+            ("enwiki", 2),
+            ("enwiki", 8),
+            *([] if quick else [("enwiki", None), ("news", None)]),
+        ]:
+            write_lines(corpus, islice(real_text(next(file for file in CORPORA if name in file)), blocks))
+            title = f"{name}, {len(corpus.read_bytes().split()) / 1e6:.1f}M words"
+            two, one = build(corpus, cores=2), build(corpus, cores=1)
+            peer = in_subprocess([*on_cores(2), sys.executable, "-c", WORD2VEC, corpus])
+            note = f"{two.gigabytes:.2f} GB, against {peer.gigabytes:.2f} GB"
+            yield Result("build", title, two.seconds, peer="word2vec", peer_value=peer.seconds, note=note)
+            yield Result("build", title, two.seconds, peer="one core", peer_value=one.seconds)
+
+
+def on_cores(cores: int) -> list[str]:
+    return ["taskset", "--cpu-list", ",".join(map(str, sorted(os.sched_getaffinity(0))[:cores]))]
+
+
+def build(corpus: Path, cores: int = 2, options: tuple[str | Path, ...] = ()) -> Usage:
+    with tempfile.TemporaryDirectory() as folder:
+        return in_subprocess(
+            [*on_cores(cores), COMMAND, "build", corpus, "-o", Path(folder, "built"), *options]
+        )

@@ -18,7 +18,8 @@ from structured_topics.text.lemmas import is_listed
 from structured_topics.thesaurus.build.build_settings import Settings
 from structured_topics.thesaurus.build.input_kinds import Source, read_source
 from structured_topics.thesaurus.build.inputs import open_inputs
-from structured_topics.thesaurus.build.pipeline import complete, write_counts
+from structured_topics.thesaurus.build.pipeline import complete, similar_words, write_counts
+from structured_topics.thesaurus.build.workspace import temporary_folder
 from structured_topics.thesaurus.senses import term
 from structured_topics.thesaurus.thesaurus import Thesaurus
 from structured_topics.thesaurus.write import write_thesaurus
@@ -64,6 +65,7 @@ def squeeze(path: Path) -> None:
 
 def write_thesauri(corpus: str, source: Source) -> None:
     """Both come from the same counts and similarities."""
+    source = replace(source, lists=similar_words(source, COARSE))
     for grain, settings in GRAINS.items():
         path = RESOURCES / "thesauri" / f"{corpus}-{grain}.tsv"
         write_thesaurus(rounded(complete(source, settings).thesaurus), path)
@@ -94,8 +96,8 @@ def main() -> None:
     write_lines(RESOURCES / "names.txt", names(corpora.values()))
     sources = []
     for name, path in corpora.items():
-        with open_inputs(path, COARSE) as inputs:
-            sources.append(read_source(inputs, COARSE))
+        with temporary_folder(COARSE) as temporary, open_inputs(path, COARSE) as inputs:
+            sources.append(read_source(inputs, COARSE, temporary))
         write_thesauri(name, sources[-1])
     write_tables(sources)
 

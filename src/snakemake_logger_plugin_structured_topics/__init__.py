@@ -25,7 +25,7 @@ _ROUTINE = re.compile(
     r"|RuleException:\nCalledProcessError|WorkflowError:\nAt least one job"
 )
 # The lines of a job's log that say how far it has got, and how long it took.
-_PROGRESS = re.compile(r"[^:]+: \d+( of \d+)?")
+_PROGRESS = re.compile(r"[^:]+: (\d+( of \d+)?|[\d,]+ words, [\d,]+ a second)(, .+ left)?")
 _TIME = re.compile(r"[\d.,]+ seconds")
 
 

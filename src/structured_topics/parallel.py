@@ -1,16 +1,36 @@
 """Threads for kernels that release the GIL."""
 
 import os
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
 from itertools import islice, pairwise
 from typing import TypeVar
 
 from structured_topics.errors import InputError
 
+Item = TypeVar("Item")
 T = TypeVar("T")
 
 THREADS_VARIABLE = "STRUCTURED_TOPICS_THREADS"
+
+
+@dataclass(frozen=True)
+class Block:
+    """One of several jobs among which some work is divided."""
+
+    number: int
+    of: int
+
+    def span(self, size: int, chunk: int = 1) -> range:
+        """This job's share of `range(size)`, in whole chunks."""
+        chunks = -(-size // chunk)
+        start, stop = (min(chunks * end // self.of * chunk, size) for end in (self.number, self.number + 1))
+        return range(start, stop)
+
+
+WHOLE = Block(0, 1)
 
 
 def thread_count(threads: int | None = None) -> int:
@@ -41,6 +61,21 @@ def map_chunks(
         return [kernel(start, stop) for start, stop in pieces]
     with ThreadPoolExecutor(threads) as pool:
         return list(pool.map(lambda piece: kernel(*piece), pieces))
+
+
+def map_stream(function: Callable[[Item], T], items: Iterable[Item], threads: int | None) -> Iterator[T]:
+    """Like `map`, on threads. `Executor.map` would take in all the items at once."""
+    threads, running = thread_count(threads), deque[Future[T]]()
+    pool = ThreadPoolExecutor(threads)
+    try:
+        for item in items:
+            running.append(pool.submit(function, item))
+            if len(running) > threads:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def prefetched(items: Iterator[T]) -> Iterator[T]:

@@ -7,6 +7,9 @@ import random
 import re
 import shutil
 import struct
+import subprocess
+import sys
+import time
 import warnings
 from pathlib import Path
 from string import ascii_lowercase
@@ -15,11 +18,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from structured_topics import progress
 from structured_topics.errors import InputError, InputWarning
 from structured_topics.files import streams
 from structured_topics.text import spacy_pipelines
-from structured_topics.thesaurus.build import counting, similarity
-from structured_topics.thesaurus.build.inputs import detect
+from structured_topics.thesaurus.build import workspace
+from structured_topics.thesaurus.build.build_settings import Settings
+from structured_topics.thesaurus.build.inputs import detect, open_inputs
 from structured_topics.thesaurus.build.pipeline import FILES, build
 from structured_topics.thesaurus.frequencies import read_frequencies
 from structured_topics.thesaurus.read import read_thesaurus
@@ -48,6 +53,12 @@ def contents(folder):
     return {path.name: path.read_bytes() for path in folder.glob("*.gz")}
 
 
+def articles(sentences):
+    for number in range(0, len(sentences), 100):
+        yield from (f'<doc id="{number}" url="?curid={number}" title="Lake">', "Lake", "")
+        yield from (*sentences[number : number + 100], "", "</doc>")
+
+
 def test_text_gives_senses_counts_and_isa_pairs(write, sentences, groups, tmp_path):
     build(write("corpus.txt", sentences), tmp_path / "out", **SMALL)
     assert_bass_splits(tmp_path / "out", groups)
@@ -72,6 +83,7 @@ def test_every_form_of_a_corpus_and_thread_count_gives_the_same_bytes(write, sen
         "windows": (write("w.txt", ["\ufeff" + "\r\n".join(sentences)]), {}),
         "zip": (shutil.make_archive(tmp_path / "packed", "zip", tmp_path / "folder"), {}),
         "jsonl": (write("wiki_00", [f'{{"text": "{line}"}}' for line in sentences]), {}),
+        "wikiextractor": (write("AA/wiki_00", articles(sentences)), {}),
         "list": ([*sentences, None, ""], {}),
         "generator": (iter(sentences), {}),
         "frame": (pd.DataFrame({"post": sentences}), {"column": "post"}),
@@ -104,10 +116,10 @@ def test_shards_and_parts_change_nothing_and_leave_nothing(sentences, tmp_path, 
     built = build(texts, tmp_path / "whole", threads=1, features=20)
     assert "Jimi Hendrix#NP" in set(built.frequencies["word"])
     monkeypatch.setattr(streams, "BLOCK_BYTES", 20_000)
-    monkeypatch.setattr(counting, "ROWS_IN_PART", 500)
-    monkeypatch.setattr(similarity, "ROWS_BEFORE_PRUNING", 50)
+    monkeypatch.setattr(workspace, "TOKENS_IN_MEGABYTE", 10)
+    monkeypatch.setattr(workspace, "ROWS_IN_MEGABYTE", 2)
     (tmp_path / "temp [1]").mkdir()
-    build(texts, tmp_path / "cut", threads=3, features=20, temp_dir=tmp_path / "temp [1]")
+    build(texts, tmp_path / "cut", threads=3, features=20, memory=800, temp_dir=tmp_path / "temp [1]")
     assert contents(tmp_path / "cut") == contents(tmp_path / "whole")
     assert not any((tmp_path / "temp [1]").iterdir())
 
@@ -120,6 +132,40 @@ def test_a_full_disk_is_told_and_the_counts_are_removed(sentences, tmp_path, mon
     with pytest.raises(InputError, match="too full for the counts; name another folder with --temp-dir"):
         build(sentences, temp_dir=tmp_path)
     assert not any(tmp_path.iterdir())
+
+
+def test_a_build_that_is_ended_removes_its_temporary_files(sentences, write, tmp_path):
+    (temporary := tmp_path / "temp").mkdir()
+    command = ["build", write("corpus.txt", sentences * 100), "-o", tmp_path / "out", "--temp-dir", temporary]
+    with subprocess.Popen([sys.executable, "-m", "structured_topics", *command]) as process:
+        while not list(temporary.glob("*/tagged")):
+            assert process.poll() is None
+            time.sleep(0.01)
+        process.terminate()
+    assert process.returncode == 143
+    assert not any(temporary.iterdir())
+
+
+def test_progress_tells_the_words_a_second_and_the_time_left(sentences, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(streams, "BLOCK_BYTES", 20_000)
+    monkeypatch.setattr(progress, "SECONDS_BETWEEN_LINES", -1)
+    (tmp_path / "corpus.gz").write_bytes(gzip.compress("\n".join(sentences).encode(), compresslevel=0))
+    build(tmp_path / "corpus.gz")
+    lines = re.findall(
+        r"Tagging: ([\d,]+) words, [\d,]+ a second, (\d:\d\d:\d\d) left", capsys.readouterr().err
+    )
+    assert len(lines) > 1
+    assert lines[-1] == (f"{len(' '.join(sentences).split()):,}", "0:00:00")
+
+
+def test_the_share_read_counts_the_bytes_of_all_files(sentences, write, monkeypatch):
+    monkeypatch.setattr(streams, "BLOCK_BYTES", 1000)
+    files = [write("a.txt", sentences[:300]), write("b.txt", sentences[300:])]
+    with open_inputs(files, Settings()) as inputs:
+        lengths, shares = zip(
+            *((batch["text"].str.len_chars().sum(), share) for batch, share in inputs.batches()), strict=True
+        )
+    np.testing.assert_allclose(shares, np.cumsum(lengths) / sum(lengths), atol=0.02)
 
 
 @pytest.fixture
@@ -143,7 +189,7 @@ def test_a_spacy_pipeline_tags(sentences, groups, spacy_tagger, tmp_path):
     assert_bass_splits(tmp_path / "out", groups)
 
 
-def test_spacys_prepositions_become_cases_of_their_nouns(monkeypatch):
+def test_spacys_prepositions_become_cases_of_their_nouns():
     spacy = pytest.importorskip("spacy")
     pipeline = spacy.blank("en")
     parsed = spacy.tokens.Doc(
@@ -154,8 +200,7 @@ def test_spacys_prepositions_become_cases_of_their_nouns(monkeypatch):
         deps=["nsubj", "ROOT", "prep", "pobj"],
     )
     pipeline.tokenizer = lambda text: parsed
-    monkeypatch.setattr(spacy_pipelines, "load_pipeline", lambda name: pipeline)
-    (batch,) = spacy_pipelines.spacy_batches(["Ann suffers from flu"], "parser")
+    batch = spacy_pipelines.parsed(["Ann suffers from flu"], pipeline)
     assert batch.select("head", "relation").rows() == [(1, "nsubj"), (0, "ROOT"), (1, "case"), (-2, "obl")]
 
 
@@ -218,7 +263,7 @@ def word2vec_binary(lines, end):
 
 @pytest.mark.parametrize(("name", "end"), [("word2vec.bin", b"\n"), ("gensim", b"")])
 def test_binary_vectors_give_what_their_text_gives(write, groups, tmp_path, monkeypatch, name, end):
-    monkeypatch.setattr("structured_topics.thesaurus.build.vector_similarity.BLOCK_BYTES", 30)
+    monkeypatch.setattr("structured_topics.thesaurus.build.vector_files.BLOCK_BYTES", 30)
     lines = list(vector_lines(groups))
     build(write("glove.txt", lines), tmp_path / "text", **SMALL)
     (tmp_path / name).write_bytes(word2vec_binary(lines, end))
@@ -353,6 +398,9 @@ WORD = "1\tcat\tcat\tNOUN\t_\t_\t0\troot\t_\t_"
         (["Text."], {"resolution": 0}, "resolution must be a number above 0"),
         (["Text."], {"resolution": 2, "ego_edges": 5}, "ego_edges goes with senses=ego"),
         (["Text."], {"temp_dir": "nowhere"}, "temp_dir nowhere is not a folder"),
+        (["Text."], {"memory": 2}, "memory must be a whole number from 250"),
+        (['<mediawiki xml:lang="en">', "<page>"], {}, "extract its text with WikiExtractor first"),
+        (['<doc id="1" url="?curid=1" title="Cod">', "Cod"], {}, "line 1: the file ends inside this article"),
         (["Text."], {"tagger": "xx_nothing"}, "spaCy"),
         (["Text."], {"neighbors": 5}, "no setting 'neighbors'"),
         (["Text."], {"neighbours": 0}, "neighbours must be a whole number from 1"),

@@ -2,7 +2,7 @@ import polars as pl
 import pytest
 
 from structured_topics.text.languages import guess_language, stop_words
-from structured_topics.text.lemmas import lemma, lemmas
+from structured_topics.text.lemmas import base_form, lemmas, singular
 from structured_topics.text.spelling import singular_among
 from structured_topics.text.tokens import tokenize
 
@@ -16,7 +16,7 @@ def test_nouns_become_singular():
         "viruses:virus berries:berry movies:movie foxes:fox glasses:glass leaves:leaf children:child "
         "analyses:analysis e-books:e-book news:news physics:physics bass:bass training:training"
     )
-    assert {word: lemma(word, "NN") for word in expected} == expected
+    assert {word: singular(word) for word in expected} == expected
     assert lemmas(expected).to_list() == list(expected.values())
 
 
@@ -25,7 +25,7 @@ def test_verbs_get_their_modern_infinitive():
         "swore:swear playing:play singing:sing travelling:travel developed:develop panicked:panic gone:go "
         "won:win hoping:hope hopping:hop fixed:fix parsing:parse was:be"
     )
-    assert {word: lemma(word, "VB") for word in expected} == expected
+    assert {word: base_form(word) for word in expected} == expected
 
 
 @pytest.mark.parametrize(

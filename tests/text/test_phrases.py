@@ -1,12 +1,11 @@
 import polars as pl
 
 from structured_topics.text.phrases import candidates, choose_phrases
-from structured_topics.text.tagger import tag
-from structured_topics.thesaurus.build.corpus import encode
+from structured_topics.thesaurus.build.corpus import tag_texts
 
 
 def spans(text):
-    corpus = encode(tag([text]))
+    corpus = tag_texts([text])
     return candidates(corpus.terms, corpus.tokens)
 
 

@@ -9,6 +9,7 @@ from snakemake.settings.types import DeploymentMethod
 
 from structured_topics import __version__ as VERSION
 from structured_topics.clustering import METHODS
+from structured_topics.workflow.changes import megabytes
 from structured_topics.workflow.conda import write_environment
 
 # Jobs use Snakemake's interpreter, or with `--sdm conda` an environment that Snakemake creates.
@@ -45,13 +46,6 @@ def scaled(base, **per_megabyte):
         return round(base + sum(sizes)) * 2 ** (attempt - 1)
 
     return amount
-
-
-def megabytes(files):
-    """The size of some files once unpacked; text packs to about a sixth."""
-    paths = [Path(files)] if isinstance(files, str) else [Path(file) for file in files or ()]
-    packed = (".gz", ".xz", ".bz2", ".zst")
-    return sum(path.stat().st_size * (6 if path.suffix in packed else 1) for path in paths) / 1e6
 
 
 def threads_for_thesaurus(wildcards):

@@ -33,10 +33,6 @@ def names(paths):
     return lambda wildcards: [str(path) for path in paths(wildcards)]
 
 
-def corpus_of(wildcards):
-    return grid.thesauri[wildcards.thesaurus].corpus
-
-
 def thesaurus_file(wildcards):
     return [grid.thesauri[wildcards.thesaurus].path]
 

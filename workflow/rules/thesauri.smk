@@ -1,4 +1,4 @@
-# From a corpus or a DDT to the filtered graphs (thesis chapters 4 and 6).
+# From a DDT to the filtered graphs (thesis chapter 6).
 
 
 rule compile_kernel:
@@ -13,39 +13,6 @@ rule compile_kernel:
         runtime=5,
     shell:
         step("kernels.compile", "wildcards.kernel", "output.done")
-
-
-rule build_thesaurus:
-    input:
-        files=watched(corpus_of),
-    output:
-        thesaurus="results/built/{thesaurus}/thesaurus.tsv.gz",
-        frequencies="results/built/{thesaurus}/frequencies.tsv.gz",
-        isa="results/built/{thesaurus}/isa.tsv.gz",
-    log:
-        "results/logs/build_thesaurus/{thesaurus}.log",
-    wildcard_constraints:
-        thesaurus=any_of(grid.to_build),
-    conda:
-        ENVIRONMENT
-    threads: threads_for_thesaurus
-    resources:
-        mem_mb=scaled(1000, files=10),
-        runtime=scaled(10, files=0.1),
-    params:
-        corpus=names(corpus_of),
-        contents=contents(corpus_of),
-        settings=lambda wildcards: json.dumps(grid.thesauri[wildcards.thesaurus].build_settings),
-        version=VERSION,
-    shell:
-        step(
-            "build.build",
-            "params.corpus",
-            "params.settings",
-            "output.thesaurus",
-            "output.frequencies",
-            "output.isa",
-        )
 
 
 rule parse_table:

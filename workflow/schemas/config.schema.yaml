@@ -12,9 +12,11 @@ properties:
         name: {$ref: "#/$defs/name"}
         path: {type: string}
         build: {type: [string, array], items: {type: string}, minItems: 1}
-        build_settings: {type: object, additionalProperties: {type: [integer, string, array, "null"]}}
+        build_settings: {type: object, additionalProperties: {type: [number, string, array, "null"]}}
         frequencies: {type: [string, "null"]}
         isa: {type: [string, "null"]}
+  shard_mb: {type: number, exclusiveMinimum: 0}
+  temp_dir: {type: [string, "null"]}
   thresholds: {type: array, items: {type: integer, minimum: 0, maximum: 9223372036854775807}, minItems: 1, uniqueItems: true}
   methods: {type: array, items: {$ref: "#/$defs/name"}, uniqueItems: true}
   extra_cells:

@@ -1,5 +1,7 @@
 """The `structured-topics` command. Each subcommand imports what it needs when it runs."""
 
+import signal
+import sys
 from typing import Annotated
 
 import typer
@@ -48,5 +50,7 @@ def _program(
 
 
 def main() -> None:
+    # A scheduler ends a job with this signal. As an exception, it lets temporary files be removed.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     with one_line_errors():
         app(prog_name="structured-topics")

@@ -1,5 +1,6 @@
 """`build`: a thesaurus from the user's own data."""
 
+import os
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -64,11 +65,16 @@ def build(
     ] = None,
     seed: Annotated[int | None, _option("The seed of smoothing and sense induction.", "0")] = None,
     threads: Annotated[int | None, _option("The result is the same with any number.", "all cores")] = None,
+    memory: Annotated[
+        int | None, _option("Megabytes for counting, besides the vocabulary.", "500 a thread")
+    ] = None,
     temp_dir: Annotated[
         Path | None, _option("Where a corpus's counts lie meanwhile.", "the system's")
     ] = None,
 ) -> None:
     """Build a thesaurus of word senses, with word counts and IS-A pairs where the input gives them."""
+    if threads and threads > 0:
+        os.environ.setdefault("POLARS_MAX_THREADS", str(threads))
     from structured_topics.thesaurus.build import pipeline
 
     built = pipeline.build(
@@ -93,6 +99,7 @@ def build(
         max_sense_size=max_sense_size,
         seed=seed,
         threads=threads,
+        memory=memory,
         temp_dir=temp_dir,
     )
     words, edges = built.thesaurus.table.n_unique(["word", "pos"]), built.thesaurus.neighbours.nnz

@@ -11,9 +11,9 @@ from structured_topics.graph.kernels import kernel
 from structured_topics.text.tokens import Integers
 from structured_topics.text.vectors import Matrix, unit
 from structured_topics.thesaurus.build.ego_networks import induce_senses
+from structured_topics.thesaurus.build.nearest_vectors import similar_by_cosine
 from structured_topics.thesaurus.build.nearest_words import ranked
 from structured_topics.thesaurus.build.neighbour_senses import disambiguate
-from structured_topics.thesaurus.build.vector_similarity import similar_by_cosine
 from structured_topics.thesaurus.thesaurus import Thesaurus
 
 DIMENSIONS = 50

@@ -50,10 +50,12 @@ def files_below(folder: Path, but: Sequence[Path] = ()) -> list[Path]:
 
 
 @contextlib.contextmanager
-def members_of(inputs: Sequence[PathLike], encoding: str, but: Sequence[Path] = ()) -> Iterator[list[Member]]:
+def members_of(
+    inputs: Sequence[PathLike], encoding: str, but: Sequence[Path] = (), temp_dir: PathLike | None = None
+) -> Iterator[list[Member]]:
     """The inputs' files in order. Tables are read twice, so pipes and packed files are copied meanwhile."""
     check_encoding(encoding)
-    with TemporaryDirectory() as copies:
+    with TemporaryDirectory(dir=temp_dir) as copies:
         members = (member for path in inputs for member in _members(path, encoding, but, copies))
         yield list({member.file.location: member for member in members}.values())
 

@@ -7,7 +7,7 @@ import io
 import os
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO, TypeVar
 
@@ -29,6 +29,7 @@ class InputFile:
     location: str
     shown: str
     encoding: str = "utf-8"
+    on_progress: Callable[[float], None] | None = field(default=None, compare=False)  # Told the share read
 
     def __fspath__(self) -> str:
         return self.location
@@ -57,11 +58,18 @@ def check_encoding(encoding: str) -> None:
 @contextlib.contextmanager
 def opened(path: PathLike) -> Iterator[BinaryIO]:
     """The bytes of a file, which may be compressed."""
+    with _opened(path) as (_, stream):
+        yield stream
+
+
+@contextlib.contextmanager
+def _opened(path: PathLike) -> Iterator[tuple[BinaryIO, BinaryIO]]:
+    """The file as it lies on disk, and unpacked."""
     from xopen import xopen
 
     try:
-        with xopen(os.fspath(path), "rb", threads=0) as stream:
-            yield stream
+        with Path(path).open("rb") as packed, xopen(packed, "rb", threads=0) as stream:
+            yield packed, stream
     except (MemoryError, InputError):
         raise
     except Exception as error:  # Each of xopen's libraries has an error of its own, with no common base.
@@ -74,9 +82,11 @@ def read_blocks(path: PathLike) -> Iterator[tuple[int, list[str]]]:
     encoding = path.encoding if isinstance(path, InputFile) else "utf-8"
     decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), translate=True)
     number, rest, last = 1, "", False
-    with opened(path) as stream:
+    with _opened(path) as (packed, stream):
         while not last:
             block = stream.read(BLOCK_BYTES)
+            if isinstance(path, InputFile) and path.on_progress:
+                path.on_progress(packed.tell() / max(Path(path).stat().st_size, 1))
             last = len(block) < BLOCK_BYTES
             try:
                 text = rest + decoder.decode(block, last)
@@ -87,7 +97,9 @@ def read_blocks(path: PathLike) -> Iterator[tuple[int, list[str]]]:
                 raise _not_encoded_in(encoding, path, number) from error
             if number == 1 and "\0" in text[:100]:  # UTF-16 and binary files may pass for UTF-8.
                 raise _not_encoded_in(encoding, path, 1)
-            lines = unicodedata.normalize("NFC", text.removeprefix("\ufeff")).split("\n")
+            lines = text.removeprefix("\ufeff").split("\n")
+            if not text.isascii():  # By line, since one accent makes Python normalise all of a string.
+                lines = [unicodedata.normalize("NFC", line) for line in lines]
             if len(lines[0]) > MAX_LINE_BYTES:
                 raise line_error(
                     path, number, f"the line is longer than the limit of {MAX_LINE_BYTES >> 20} MB"
@@ -107,13 +119,15 @@ def read_lines(path: PathLike) -> Iterator[str]:
         yield from lines
 
 
-def batched_by_size(items: Iterable[Item], size: Callable[[Item], int]) -> Iterator[list[Item]]:
+def batched_by_size(
+    items: Iterable[Item], size: Callable[[Item], int], limit: float | None = None
+) -> Iterator[list[Item]]:
     """Gather items into lists of a few megabytes, be they short or long."""
     batch, total = [], 0
     for item in items:
         batch.append(item)
         total += size(item) + BYTES_OF_ITEM
-        if total >= BLOCK_BYTES:
+        if total >= (limit or BLOCK_BYTES):
             yield batch
             batch, total = [], 0
     if batch:

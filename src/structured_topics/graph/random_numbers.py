@@ -7,12 +7,17 @@ from structured_topics.graph.kernels import kernel
 
 
 @kernel()
+def scrambled(bits: np.uint64) -> np.uint64:
+    """The mixing of SplitMix64, after which each of the higher bits depends on all."""
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    return (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+
+
+@kernel()
 def draw(seed: int, index: int) -> int:
     """The `index`-th number of the SplitMix64 stream `seed`, cut to 32 bits."""
     bits = np.uint64(seed) * np.uint64(0xD1342543DE82EF95) + np.uint64(index) * np.uint64(0x9E3779B97F4A7C15)
-    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return np.int64(bits >> np.uint64(32))  # type: ignore[return-value]
+    return np.int64(scrambled(bits) >> np.uint64(32))  # type: ignore[return-value]
 
 
 @kernel()

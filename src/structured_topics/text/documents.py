@@ -37,6 +37,7 @@ from structured_topics.text.document_frames import (
 from structured_topics.text.file_types import (
     Format,
     format_of,
+    read_articles,
     read_cells,
     read_conllu,
     read_json_lines,
@@ -220,6 +221,8 @@ def _rows(
         frames, column, id = read_plain_lines(file), None, None
     elif format == "conllu":
         frames, column, id = read_conllu(file, None if by_line else name or Path(file.shown).name), None, None
+    elif format == "wikiextractor":
+        frames = read_articles(file)
     elif format == "table":
         frames = read_cells(file, column)
     else:

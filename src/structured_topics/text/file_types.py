@@ -18,6 +18,7 @@ from structured_topics.files.streams import (
     batched_by_size,
     opened,
     read_blocks,
+    read_lines,
     suffix_of,
 )
 from structured_topics.files.tables import cell_at, reject_surplus
@@ -33,7 +34,7 @@ from structured_topics.text.document_frames import (
     unused,
 )
 
-Format = Literal["text", "table", "jsonl", "parquet", "conllu"]
+Format = Literal["text", "table", "jsonl", "parquet", "conllu", "wikiextractor"]
 
 _BY_SUFFIX: dict[str, Format] = {
     **dict.fromkeys((".csv", ".tsv", ".xlsx"), "table"),
@@ -53,6 +54,7 @@ _REFUSED = {
     "an archive that is not unpacked": ((*ARCHIVES, ".7z", ".rar"), rb"(?s)PK\x03\x04|.{257}ustar[ \0]"),
     "a binary file": ((".bin", ".pkl", ".pickle", ".npy", ".npz", ".feather", ".arrow", ".sqlite"), None),
 }
+_ARTICLE = re.compile(r'<doc id="(\d+)" url="([^"]*)" title="(.*)">')
 _JSON = json.JSONDecoder(strict=False, parse_int=str, parse_float=str)
 _ADVICE = "save its text as plain text, CSV or JSON Lines"
 
@@ -66,6 +68,10 @@ def format_of(path: PathLike, column: str | None = None) -> Format:
         start = stream.read(512)
     if start.startswith(b"PAR1\x15"):
         return "parquet"
+    if re.match(rb'(\xef\xbb\xbf)?\s*<doc id="\d+" url="', start):
+        return "wikiextractor"
+    if re.match(rb"\s*<mediawiki\b", start):
+        raise InputError(f"{path}: this is a dump of a wiki; extract its text with WikiExtractor first")
     for name, (suffixes, magic) in _REFUSED.items():
         if suffix in suffixes or (magic and re.match(magic, start)):
             raise InputError(f"{path}: this is {name}, which cannot be read; {_ADVICE}")
@@ -105,6 +111,30 @@ def read_conllu(file: InputFile, name: str | None) -> Iterator[pl.DataFrame]:
     )
     for batch in batched_by_size(rows, lambda row: len(row[1])):
         yield pl.DataFrame(batch, SCHEMA, orient="row")
+
+
+def read_articles(file: InputFile) -> Iterator[pl.DataFrame]:
+    """What WikiExtractor writes by default, with the columns that its `--json` has."""
+    schema = pl.Schema({**SCHEMA, "url": pl.String(), "title": pl.String()})
+    for batch in batched_by_size(_articles(file), lambda row: len(row[1])):
+        yield pl.DataFrame(batch, schema, orient="row")
+
+
+def _articles(file: InputFile) -> Iterator[tuple[str, str, int, str, str]]:
+    lines = enumerate(read_lines(file), start=1)
+    for number, line in lines:
+        if not line.strip():
+            continue
+        if not (opening := _ARTICLE.fullmatch(line.strip())):
+            raise line_error(file, number, f"{excerpt(line)} stands outside WikiExtractor's <doc> tags")
+        body = []
+        for _, paragraph in lines:
+            if paragraph.strip() == "</doc>":
+                break
+            body.append(paragraph)
+        else:
+            raise line_error(file, number, "the file ends inside this article; extract it again")
+        yield opening[1], "\n".join(body[1:]).strip(), number, opening[2], opening[3]  # It repeats its title.
 
 
 def read_cells(file: InputFile, column: str | None) -> Iterator[pl.DataFrame]:
@@ -162,7 +192,11 @@ def read_parquet_rows(file: InputFile) -> Iterator[pl.DataFrame]:
         table = table.with_columns(
             pl.col(pl.String).str.normalize(), pl.int_range(1, pl.len() + 1).alias(LINE)
         )
-        yield from table.collect_batches(chunk_size=ROWS_IN_BATCH)
+        height = table.select(pl.len()).collect().item()
+        for rows in table.collect_batches(chunk_size=ROWS_IN_BATCH):
+            if file.on_progress and rows.height:
+                file.on_progress(rows[LINE][-1] / height)
+            yield rows
     except (pl.exceptions.PolarsError, OSError) as error:
         cause = str(error).partition("\n")[0]
         raise InputError(f"{file}: this is not a readable Parquet file ({cause})") from error

@@ -9,7 +9,7 @@ import polars as pl
 
 from structured_topics.text.spelling import regular_singular
 
-CACHED_SPELLINGS = 1 << 19
+CACHED_SPELLINGS = 1 << 18
 
 # simplemma knows no tags, and takes these past forms for words of their own or of another verb.
 _PAST_FORMS = """
@@ -41,18 +41,17 @@ def lemmas(spellings: Iterable[str], language: str | None = "en") -> pl.Series:
     return pl.Series([_untagged_lemma(spelling, language) for spelling in spellings], dtype=pl.String)
 
 
+def tagged_lemmas(spellings: pl.Series, tags: pl.Series) -> pl.Series:
+    """The dictionary form of each English spelling with its tag. A name stays as it is written."""
+    plain = spellings.str.replace_all("’", "'", literal=True)
+    found = plain.zip_with(tags == "NP", plain.str.to_lowercase())
+    for tag, lemma in (("NN", singular), ("VB", base_form)):
+        rows = (tags == tag).arg_true()
+        found.scatter(rows, pl.Series(list(map(lemma, found.gather(rows).to_list())), dtype=pl.String))
+    return found
+
+
 @lru_cache(CACHED_SPELLINGS)
-def lemma(spelling: str, tag: str) -> str:
-    """The dictionary form of an English spelling with this tag. A name stays as it is written."""
-    spelling = spelling.replace("’", "'")
-    if tag == "NP":
-        return spelling
-    word = spelling.lower()
-    if tag == "NN":
-        return singular(word)
-    return base_form(word) if tag == "VB" else word
-
-
 def singular(word: str) -> str:
     """The singular of an English noun in lower case. "news", "physics" and "training" stay as they are."""
     listed = lexicon().get(word)
@@ -67,6 +66,7 @@ def singular(word: str) -> str:
     return found if listed or found != word else regular_singular(word, _looks_like_noun) or word
 
 
+@lru_cache(CACHED_SPELLINGS)
 def base_form(word: str) -> str:
     """The infinitive of an English verb in lower case."""
     found = _IRREGULAR_VERBS.get(word) or _from_dictionary(word, "en")

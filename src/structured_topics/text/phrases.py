@@ -29,7 +29,7 @@ def candidates(terms: pl.DataFrame, tokens: NDArray[np.int32]) -> pl.DataFrame:
     """
 
     def where(condition: pl.Expr) -> NDArray[np.bool_]:
-        return terms.select(condition).to_series().to_numpy()[tokens]
+        return terms.select(condition).to_series().to_numpy().take(tokens)
 
     pos = pl.col("pos")
     name, noun = where(pos.is_in(NAME_TAGS) & IS_WORD), where(pos.is_in(COMMON_NOUN_TAGS) & IS_WORD)
@@ -65,16 +65,15 @@ def choose_phrases(counted: pl.DataFrame, terms: pl.DataFrame) -> pl.DataFrame:
     `terms` has the `count` of each `form, word, pos` in the corpus.
     """
     count, pos = pl.col("count").cast(pl.Float64), pl.col("pos")
-    as_modifier = terms.group_by(modifier="form").agg(
+    parts = pl.col("word").str.split(" ")
+    pairs = counted.with_columns(modifier=parts.list.first(), head=parts.list.last())
+    modifiers = terms.filter(pl.col("form").is_in(pairs["modifier"].implode()))
+    as_modifier = modifiers.group_by(modifier="form").agg(
         modifiers=count.sum(), is_adjective=2 * count.filter(pos.is_in(ADJECTIVE_TAGS)).sum() > count.sum()
     )
-    as_head = terms.group_by("pos", head="word").agg(heads=count.sum())
-    parts = pl.col("word").str.split(" ")
-    pairs = (
-        counted.with_columns(modifier=parts.list.first(), head=parts.list.last())
-        .join(as_modifier, on="modifier")
-        .join(as_head, on=["head", "pos"])
-    )
+    heads = terms.filter(pl.col("word").is_in(pairs["head"].implode()))
+    as_head = heads.group_by("pos", head="word").agg(heads=count.sum())
+    pairs = pairs.join(as_modifier, on="modifier").join(as_head, on=["head", "pos"])
     lift = count * terms["count"].sum() / (pl.col("modifiers") * pl.col("heads"))
     least_lift = pl.when("is_adjective").then(LIFT_AFTER_ADJECTIVE).otherwise(LIFT_AFTER_NOUN)
     # In a small corpus, chance is too high for any pair to beat it so often.

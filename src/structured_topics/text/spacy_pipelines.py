@@ -6,7 +6,6 @@ from typing import Any
 import polars as pl
 
 from structured_topics.errors import InputError
-from structured_topics.files.streams import batched_by_size
 
 LONGEST_PIECE = 20_000  # In characters. A parser needs about 10 kB of memory for each.
 PIECES_AT_ONCE = 32
@@ -33,23 +32,21 @@ def load_pipeline(name: str) -> Any:
         raise InputError(f"{name}: there is no such spaCy pipeline, installed or in a folder") from error
 
 
-def spacy_batches(texts: Iterable[str], name: str) -> Iterator[pl.DataFrame]:
-    """Frames of whole sentences, as `conllu.parsed_batches` gives them."""
-    pipeline = load_pipeline(name)
-    for batch in batched_by_size(texts, len):
-        rows, sentence = [], 0
-        for document in pipeline.pipe(_pieces(batch), batch_size=PIECES_AT_ONCE):
-            if not document.has_annotation("POS"):
-                raise InputError(f"the spaCy pipeline {name} gives no parts of speech")
-            for token in document:
-                sentence += bool(token.is_sent_start)
-                head, relation = _dependency(token)
-                lemma = token.lemma_ or token.text
-                rows.append((sentence, token.text, lemma, token.pos_, head.i - token.i, relation))
-        yield pl.DataFrame(rows, _COLUMNS, orient="row")
+def parsed(texts: Iterable[str], pipeline: Any) -> pl.DataFrame:
+    """A frame of whole sentences, as `conllu.parsed_batches` gives them."""
+    rows, sentence = [], 0
+    for document in pipeline.pipe(_pieces(texts), batch_size=PIECES_AT_ONCE):
+        if not document.has_annotation("POS"):
+            raise InputError("the spaCy pipeline that --tagger names gives no parts of speech")
+        for token in document:
+            sentence += bool(token.is_sent_start)
+            head, relation = _dependency(token)
+            lemma = token.lemma_ or token.text
+            rows.append((sentence, token.text, lemma, token.pos_, head.i - token.i, relation))
+    return pl.DataFrame(rows, _COLUMNS, orient="row")
 
 
-def _pieces(texts: list[str]) -> Iterator[str]:
+def _pieces(texts: Iterable[str]) -> Iterator[str]:
     """spaCy makes tokens of line breaks and double spaces, and they would stand between neighbours."""
     for text in texts:
         rest = " ".join(text.split())

@@ -1,6 +1,7 @@
 """Tag and lemmatise English: a look-up for each distinct spelling, then a few rules over whole arrays."""
 
 import enum
+import struct
 from functools import cache, lru_cache
 
 import numpy as np
@@ -8,7 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from structured_topics.bundle import bundled
-from structured_topics.text.lemmas import CACHED_SPELLINGS, base_form, is_listed, lemma, lexicon
+from structured_topics.text.lemmas import CACHED_SPELLINGS, base_form, is_listed, lexicon, tagged_lemmas
 from structured_topics.text.tokens import Texts, Tokens, tokenize
 
 Mask = NDArray[np.bool_]
@@ -63,26 +64,29 @@ def tag(texts: Texts) -> pl.DataFrame:
     """
     tokens = tokenize(texts)
     tags, opens = tag_tokens(tokens)
-    return pl.DataFrame(
-        {
-            "text": tokens.text,
-            "sentence": np.cumsum(opens) - 1,
-            "start": tokens.start,
-            "end": tokens.end,
-            "token": pl.Series(tokens.spellings, dtype=pl.String).gather(tokens.spelling),
-            "lemma": _lemmas(tokens, tags),
-            "pos": pl.Series(TAGS).gather(tags),
-        }
-    )
+    distinct, rows = readings(tokens, tags)
+    places = {"text": tokens.text, "sentence": np.cumsum(opens) - 1, "start": tokens.start, "end": tokens.end}
+    return pl.DataFrame(places).hstack(distinct[rows])
 
 
 def tag_tokens(tokens: Tokens) -> tuple[Codes, Mask]:
     """For each token, the index of its tag in `TAGS`, and whether it opens a sentence."""
-    described = np.array([_describe(spelling) for spelling in tokens.spellings], np.int16).reshape(-1, 3)
-    as_written, as_common, traits = (column[tokens.spelling] for column in described.T)
+    described = np.frombuffer(b"".join(map(_describe, tokens.spellings)), np.int16).reshape(-1, 3)
+    as_written, as_common, traits = (column.take(tokens.spelling) for column in described.T)
     opens = _opens_sentence(tokens, traits)
     tags = np.where(_capital_is_idle(as_common, traits, opens), as_common, as_written)
     return _correct_by_context(tags, traits, opens), opens
+
+
+def readings(tokens: Tokens, tags: Codes) -> tuple[pl.DataFrame, NDArray[np.int32]]:
+    """The distinct `token, lemma, pos` of some tagged tokens, and each token's row among them."""
+    reading = tokens.spelling * len(TAGS) + tags
+    seen = np.zeros(len(tokens.spellings) * len(TAGS), np.bool_)
+    seen[reading] = True
+    spellings, codes = np.divmod(np.flatnonzero(seen), len(TAGS))
+    token, pos = pl.Series(tokens.spellings, dtype=pl.String).gather(spellings), pl.Series(TAGS).gather(codes)
+    distinct = pl.DataFrame({"token": token, "lemma": tagged_lemmas(token, pos), "pos": pos})
+    return distinct, np.cumsum(seen, dtype=np.int32).take(reading) - 1
 
 
 @cache
@@ -96,7 +100,7 @@ def _has(traits: Codes, trait: Trait) -> Mask:
 
 
 def _among(tags: Codes, *wanted: str) -> Mask:
-    return np.array([tag in wanted for tag in TAGS])[tags]
+    return np.logical_or.reduce([tags == TAGS.index(tag) for tag in wanted])
 
 
 def _follows(mask: Mask, opens: Mask) -> Mask:
@@ -174,23 +178,17 @@ def _is_verb_here(tags: Codes, traits: Codes, opens: Mask) -> Mask:
     return _among(tags, "NN") & _has(traits, Trait.MAY_BE_VERB) & (after_subject | takes_object | infinitive)
 
 
-def _lemmas(tokens: Tokens, tags: Codes) -> pl.Series:
-    reading = tokens.spelling * len(TAGS) + tags
-    seen = np.bincount(reading) > 0
-    spellings, codes = np.divmod(np.flatnonzero(seen), len(TAGS))
-    pairs = zip(spellings.tolist(), codes.tolist(), strict=True)
-    lemmas = [lemma(tokens.spellings[spelling], TAGS[code]) for spelling, code in pairs]
-    return pl.Series(lemmas, dtype=pl.String).gather((np.cumsum(seen) - 1)[reading])
-
-
 @cache
 def _names() -> frozenset[str]:
     return frozenset(bundled("resources/names.txt").read_text(encoding="utf-8").split())
 
 
 @lru_cache(CACHED_SPELLINGS)
-def _describe(spelling: str) -> tuple[int, int, int]:
-    """The index of its tag in mid-sentence, that of its tag if capitals mean nothing, and its traits."""
+def _describe(spelling: str) -> bytes:
+    """The index of its tag in mid-sentence, that of its tag if capitals mean nothing, and its traits.
+
+    They are packed as three `Codes`, since a corpus has millions of spellings.
+    """
     word = spelling.lower().replace("’", "'")
     tag = _common_tag(word)
     capital = spelling != spelling.lower()
@@ -213,7 +211,7 @@ def _describe(spelling: str) -> tuple[int, int, int]:
         (Trait.AFTER_NOUN, word in _AFTER_NOUNS),
     )
     flags = sum([trait for trait, holds in traits if holds])
-    return TAGS.index("NP" if name else tag), TAGS.index(tag), flags
+    return struct.pack("3h", TAGS.index("NP" if name else tag), TAGS.index(tag), flags)
 
 
 def _common_tag(word: str) -> str:
@@ -231,7 +229,10 @@ def _common_tag(word: str) -> str:
         return "VB"
     if "-" in word and not word.endswith("s"):
         return "JJ"
-    return next((tag for tag, suffixes in _SUFFIXES.items() if word.endswith(suffixes)), "NN")
+    for tag, suffixes in _SUFFIXES.items():
+        if word.endswith(suffixes):
+            return tag
+    return "NN"
 
 
 def _may_be_noun(word: str, tag: str) -> bool:
@@ -245,4 +246,9 @@ def _may_be_noun(word: str, tag: str) -> bool:
 def _may_be_verb(word: str) -> bool:
     stem = base_form(word) if word.endswith(("s", "ing")) else word
     participles = (stem.removesuffix("e") + "ed", stem + stem[-1] + "ed", stem.removesuffix("y") + "ied")
-    return any(lexicon().get(participle) in ("VBD", "VBN") for participle in participles)
+    return not _past_forms().isdisjoint(participles)
+
+
+@cache
+def _past_forms() -> frozenset[str]:
+    return frozenset(word for word, penn in lexicon().items() if penn in ("VBD", "VBN"))

@@ -1,7 +1,6 @@
 """The tokeniser, for any language that writes spaces. Later steps work once for each distinct spelling."""
 
 import html
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from html.entities import html5
@@ -25,9 +24,7 @@ TOKEN = r"""(?x) \s* (?:
     | \S
 )"""
 # What stands for another character or for none: HTML entities, soft hyphens and other invisible joiners
-_MARKUP = re.compile(
-    "&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});|\xad(?:\r?\n)?|[\u2060\ufeff]"
-)
+_MARKUP = "&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});|\xad(?:\r?\n)?|[\u2060\ufeff]"
 _PLACES = ("text", "start", "end", "opens_line")
 
 
@@ -109,28 +106,34 @@ def _clean(spellings: pl.Series) -> pl.Series:
 
 def _without_markup(texts: pl.Series) -> tuple[pl.Series, Callable[[Integers, Integers], Integers]]:
     """The texts as a reader sees them, and a function from `text, offset` there to the offset as written."""
-    marked = texts.str.contains(_MARKUP.pattern).arg_true()
+    marked = texts.str.contains(_MARKUP).arg_true()
     if marked.is_empty():
         return texts, lambda _, offset: offset
     plain, places, shifts = [], [-1], [0]
-    for index, text in zip(marked.to_list(), texts.gather(marked).to_list(), strict=True):
+    rows = texts.gather(marked)
+    for index, text, found in zip(marked, rows, rows.str.extract_all(_MARKUP).to_list(), strict=True):
         places.append(index << 32)
         shifts.append(0)
-        for found in _MARKUP.finditer(text):
-            shifts.append(shifts[-1] + len(found[0]) - len(_meaning(found)))
-            places.append((index << 32) + found.end() - shifts[-1])
+        pieces, end = list[str](), 0
+        for markup in found:
+            start, meaning = text.index(markup, end), _meaning(markup)
+            pieces += text[end:start], meaning
+            end = start + len(markup)
+            shifts.append(shifts[-1] + len(markup) - len(meaning))
+            places.append((index << 32) + end - shifts[-1])
         places.append((index + 1) << 32)
         shifts.append(0)
-        plain.append(_MARKUP.sub(_meaning, text))
+        plain.append("".join([*pieces, text[end:]]))
 
     def as_written(text: Integers, offset: Integers) -> Integers:
-        return offset + np.take(shifts, np.searchsorted(places, (text << 32) + offset, "right") - 1)
+        """Offsets rise, so the few places are sought among them."""
+        firsts = np.searchsorted((text << 32) + offset, places)
+        return offset + np.repeat(shifts, np.diff(firsts, append=len(offset)))
 
     return texts.clone().scatter(marked, plain), as_written
 
 
-def _meaning(markup: re.Match[str]) -> str:
-    written = markup[0]
+def _meaning(written: str) -> str:
     if not written.startswith("&"):
         return ""
     # `unescape` alone would read "R&notes;" as "R¬es;".

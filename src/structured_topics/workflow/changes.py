@@ -4,7 +4,6 @@ Snakemake compares dates, and so misses a file that is replaced by an older one.
 `<…>` in an input's name as its own syntax. So a rule has the `fingerprint` of such files as a parameter.
 """
 
-import atexit
 import contextlib
 import hashlib
 import json
@@ -13,8 +12,8 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-from structured_topics.files.folders import files_below
-from structured_topics.files.streams import checksum, write_text
+from structured_topics.files.folders import ARCHIVES, files_below
+from structured_topics.files.streams import COMPRESSED, checksum, write_text
 
 CHECKSUMS = Path(".snakemake/checksums.json")
 SETTLED_SECONDS = 2  # A file that was written more recently may be written again under the same stamp.
@@ -33,35 +32,46 @@ def declarable(files: Iterable[Path | str]) -> list[str]:
     return [str(file) for file in files if not set(str(file)) & set("{}<>")]
 
 
+def megabytes(files: str | Iterable[Path | str] | None) -> float:
+    """The size of some files once unpacked; text packs to a sixth at best."""
+    paths = [Path(files)] if isinstance(files, str) else map(Path, files or ())
+    packed = (*COMPRESSED, *set(ARCHIVES) - {".tar"})
+    return (
+        sum(path.stat().st_size * (6 if path.suffix in packed else 1) for path in paths if path.exists())
+        / 1e6
+    )
+
+
 def fingerprint(files: Iterable[Path]) -> str:
     """It changes when a file is added, removed, renamed or given other content."""
-    contents = [(str(file), _checksum(file)) for file in files if file.is_file()]
+    known = _known_checksums()
+    before = dict(known)
+    contents = [(str(file), _checksum(file, known)) for file in files if file.is_file()]
+    if known != before:  # At once, so that the jobs on a cluster need not read a corpus again.
+        with contextlib.suppress(OSError):
+            write_text(CHECKSUMS, json.dumps(known))
     return hashlib.sha256(json.dumps(contents).encode()).hexdigest()[:16]
 
 
-def _checksum(file: Path) -> str:
-    """A file is read again only when its stamp changes. No program can set the `ctime` in that back."""
+def stamp(file: Path) -> str:
+    """It changes whenever the file does. No program can set the `ctime` in it back."""
     status = file.stat()
-    stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
-    known = _known_checksums()
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
+
+
+def _checksum(file: Path, known: dict[str, list[str]]) -> str:
+    """A file is read again only when its stamp changes."""
+    present, is_settled = stamp(file), time.time() - file.stat().st_ctime > SETTLED_SECONDS
     known_stamp, digest = known.get(str(file), ("", ""))
-    if stamp != known_stamp:
+    if present != known_stamp:
         digest = checksum(file)
-        if time.time() - status.st_ctime > SETTLED_SECONDS:
-            known[str(file)] = [stamp, digest]
+        if is_settled:
+            known[str(file)] = [present, digest]
     return digest
 
 
 @cache
 def _known_checksums() -> dict[str, list[str]]:
-    store, known = CHECKSUMS.absolute(), {}
     with contextlib.suppress(OSError, ValueError):
-        known = json.loads(store.read_bytes())
-    atexit.register(_keep, store, known, dict(known))
-    return known
-
-
-def _keep(store: Path, known: dict[str, list[str]], before: dict[str, list[str]]) -> None:
-    if known != before:
-        with contextlib.suppress(OSError):
-            write_text(store, json.dumps(known))
+        return json.loads(CHECKSUMS.read_bytes())
+    return {}

@@ -15,6 +15,7 @@ from structured_topics.errors import InputError, InputWarning
 from structured_topics.evaluation.measures import MEASURES, SOURCE_COLUMNS, figures_of, size_statistics
 from structured_topics.plugins import file_of
 from structured_topics.settings import unknown
+from structured_topics.workflow.builds import Build, temporary_folder
 from structured_topics.workflow.schema import checked, config_error
 from structured_topics.workflow.sources import (
     BUILT,
@@ -64,6 +65,15 @@ class Grid:
         self.measures = {name: _measure(name, entry) for name, entry in config["measures"].items()}
         self.to_build = [name for name, source in listed.items() if source.corpus]
         self._refuse_to_overwrite_inputs()
+        # Each by its name: the thesauri to build, and their stages
+        self.builds = {
+            name: Build(name, listed[name].corpus, listed[name].build_settings, config["shard_mb"])
+            for name in self.to_build
+        }
+        self.scattered = [name for name, build in self.builds.items() if build.is_from_corpus()]
+        for build in map(self.builds.__getitem__, self.scattered):
+            for stage in (build.counts, build.profiles):
+                self.builds.setdefault(stage.name, stage)
         self.isa = table_path("isa", config["isa"])
         self.domains = table_path("domains", config["domains"])
         self.cells = [
@@ -120,7 +130,12 @@ class Grid:
 
     def _refuse_to_overwrite_inputs(self) -> None:
         """Snakemake deletes a job's outputs before it starts."""
-        made = [(self.thesauri[name].corpus, BUILT / name) for name in self.to_build]
+        stages = [Path("results/counts"), Path("results/profiles"), temporary_folder(self.config)]
+        made = [
+            (self.thesauri[name].corpus, folder)
+            for name in self.to_build
+            for folder in (BUILT / name, *stages)
+        ]
         made += [((source.path,), Path("results/imported", name)) for name, source in self.imported.items()]
         for inputs, folder in made:
             for path in inputs:

@@ -72,7 +72,7 @@ def thesaurus_source(entry: str | dict[str, Any], config: dict[str, Any]) -> Sou
 def file_source(setting: str, entry: str | dict[str, Any], config: dict[str, Any]) -> Source:
     entry = {"path": entry} if isinstance(entry, str) else entry
     path = existing(setting, entry["path"])
-    return Source(entry.get("name") or _name_of(path), path, *_tables(entry, config))
+    return Source(entry.get("name") or name_of(path), path, *_tables(entry, config))
 
 
 def _tables(entry: dict[str, Any], common: dict[str, Any]) -> tuple[Path | None, Path | None]:
@@ -87,7 +87,11 @@ def _to_build(entry: dict[str, Any]) -> Source:
         raise config_error("thesauri", "give a thesaurus either `path` or `build`, not both")
     inputs = [entry["build"]] if isinstance(entry["build"], str) else entry["build"]
     corpus = tuple(existing("thesauri", path) for path in inputs)
-    name = entry.get("name") or _name_of(corpus[0])
+    name = entry.get("name") or name_of(corpus[0])
+    if "temp_dir" in entry.get("build_settings", {}):
+        raise config_error(
+            "thesauri", "temp_dir is a setting of the whole workflow; move it out of build_settings"
+        )
     try:
         parse_settings(entry.get("build_settings", {}))
     except InputError as error:
@@ -117,7 +121,7 @@ def table_key(path: Path) -> str:
     """A name for a table, under which it is parsed once however many thesauri use it."""
     if path.is_relative_to(bundled("resources")):
         return EMBEDDED
-    return f"{_name_of(path)}-{hashlib.sha256(str(path).encode()).hexdigest()[:8]}"
+    return f"{name_of(path)}-{hashlib.sha256(str(path).encode()).hexdigest()[:8]}"
 
 
 def required_path(config: dict[str, Any], target: str, key: str) -> Path:
@@ -139,6 +143,6 @@ def existing(setting: str, value: str | Path) -> Path:
     return path
 
 
-def _name_of(path: Path) -> str:
+def name_of(path: Path) -> str:
     stem = re.sub(r"(\.[A-Za-z]\w{1,5}){1,2}$", "", path.resolve().name)
     return re.sub(r"[^A-Za-z0-9_]+", "-", stem).strip("-_") or "unnamed"

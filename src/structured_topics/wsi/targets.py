@@ -6,7 +6,7 @@ from functools import cached_property
 import polars as pl
 
 from structured_topics.text.languages import guess_language
-from structured_topics.text.lemmas import lemma, lemmas
+from structured_topics.text.lemmas import lemmas, tagged_lemmas
 from structured_topics.text.tagger import NOUNS, tag
 from structured_topics.text.tokens import tokenize
 
@@ -60,7 +60,7 @@ def with_spellings(tokens: pl.DataFrame, language: str | None = None) -> pl.Data
     """Add the `SPELLINGS`: a token's lemmas as a noun and verb, whatever its tag, and in `language`."""
     distinct = tokens["token"].unique()
     lower = distinct.str.to_lowercase()
-    bases = {tag: pl.Series([lemma(word, tag) for word in lower], dtype=pl.String) for tag in ("NN", "VB")}
+    bases = {tag: tagged_lemmas(lower, pl.repeat(tag, len(lower), eager=True)) for tag in ("NN", "VB")}
     forms = pl.DataFrame({"token": distinct, "lower": lower, **bases, "foreign": lemmas(distinct, language)})
     return tokens.join(forms, on="token", how="left", maintain_order="left")
 

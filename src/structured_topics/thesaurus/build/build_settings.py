@@ -15,7 +15,9 @@ ENTRY_BITS = 21  # Of the 64 in which an entry and a feature are counted
 MAX_NEIGHBOURS = 2000  # An ego network is held as a dense matrix.
 MIN_SENSE_SIZE = 5
 SMALL_VOCABULARY = 500  # Fewer words form so few classes that chance explains much of what they share.
+MEMORY_A_THREAD, LEAST_MEMORY = 500, 250  # In megabytes
 RESOLUTION = number_above(1.0, 0)
+_LEAST = {"seed": 0, "memory": LEAST_MEMORY}
 _MOST = {"neighbours": MAX_NEIGHBOURS, "max_words": 2**ENTRY_BITS}
 
 
@@ -42,10 +44,16 @@ class Settings:
     max_sense_size: int | None = None
     seed: int = 0
     threads: int | None = None
+    memory: int | None = None
     temp_dir: str | PathLike[str] | None = None
 
 
-_OF_INVENTORY = {"format", "encoding", "max_sense_size", "threads"}
+# What the counts of a corpus depend on, and the vectors that are made of them. The rest shape the senses.
+OF_COUNTS = ("format", "column", "id", "encoding", "tagger", "tags", "min_count", "max_words")
+OF_PROFILES = (*OF_COUNTS, "similarity", "features", "words_per_feature", "seed")
+OF_RESOURCES = ("threads", "memory")
+
+_OF_INVENTORY = {"format", "encoding", "max_sense_size", "threads", "temp_dir"}
 _OF_LISTS = _OF_INVENTORY | {"neighbours", "ego_edges", "min_sense_size", "seed"}
 _OF_VECTORS = _OF_LISTS | {"max_words", "senses", "resolution"}
 _ALL = {field.name for field in fields(Settings)}
@@ -124,6 +132,6 @@ def _wanted(name: str, value: Any) -> str | None:
     if name == "tags":
         fits = isinstance(value, list | tuple) and value and all(isinstance(tag, str) for tag in value)
         return None if fits else "a list of tags"
-    least, most = int(name != "seed"), _MOST.get(name, 2**31 - 1)
+    least, most = _LEAST.get(name, 1), _MOST.get(name, 2**31 - 1)
     fits = isinstance(value, int) and not isinstance(value, bool) and least <= value <= most
     return None if fits else f"a whole number from {least} to {most:,}"

@@ -4,6 +4,8 @@ A word's nearest neighbours mostly share its main sense, so its ego network miss
 the frequent ones. Here all words are clustered first, and a word gets at most one sense in each class.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 import polars as pl
 import scipy.sparse
@@ -13,11 +15,13 @@ from threadpoolctl import threadpool_limits
 from structured_topics.clustering.louvain import louvain
 from structured_topics.graph.csr import Graph, undirected
 from structured_topics.graph.partition import Labels
+from structured_topics.parallel import WHOLE, Block, map_chunks
 from structured_topics.text.phrases import NAME_TAGS
 from structured_topics.text.vectors import Matrix, unit
 from structured_topics.thesaurus.build.build_settings import Settings
-from structured_topics.thesaurus.build.ego_networks import Inventory, gather
-from structured_topics.thesaurus.build.nearest_words import DECIMALS, ranked
+from structured_topics.thesaurus.build.ego_networks import Inventory, Listed, joined
+from structured_topics.thesaurus.build.nearest_vectors import nearest_among
+from structured_topics.thesaurus.build.nearest_words import nearest
 from structured_topics.thesaurus.build.similarity import discounts
 
 CLASS_EDGES = 20  # For each word, in the graph that is divided into classes
@@ -40,63 +44,84 @@ LEAST_REMAINDER_WITH_COMPOUND = 0.03
 ALIKE = 0.7
 RELATED = 0.45
 
-Listed = tuple[NDArray, NDArray, NDArray, NDArray]  # Word, sense, neighbour and weight
+WORDS_IN_CHUNK = 4096
+
+
+@dataclass(frozen=True)
+class Classes:
+    of_words: Labels
+    sums: Matrix  # Of each class's vectors, by their shares
+    shares: Matrix
+    centres: Matrix
+    # Rare words have too little to tell senses from, and a class of rare words alone is mostly noise.
+    are_sure: NDArray[np.bool_]
+    # Words × classes: "prison cell" tells of a sense that is too rare to show among all the uses of "cell".
+    of_compounds: scipy.sparse.csr_array
 
 
 def senses_by_classes(
-    terms: pl.DataFrame, vectors: Matrix, similar: Graph, most_listed: int, settings: Settings
+    terms: pl.DataFrame,
+    vectors: Matrix,
+    similar: Graph,
+    most_listed: int,
+    settings: Settings,
+    block: Block = WHOLE,
 ) -> Inventory:
     """`similar` lists each word's neighbours from the most similar down. Sense 0 is the main one."""
     counts = terms["count"].to_numpy() if "count" in terms else np.full(terms.height, COUNT_IF_UNKNOWN)
-    resolution = (settings.resolution or 1) * max(1, RESOLUTION * np.sqrt(terms.height / 1000))
-    graph = undirected(ranked(similar, min(max(terms.height // 20, 5), CLASS_EDGES)))
-    classes = louvain(graph, seed=settings.seed, threads=1, level="top", resolution=resolution)
-    # Frequent words have the surer vectors.
-    shares = np.log1p(counts / 10, dtype=np.float32)
-    sums = scipy.sparse.csr_array((shares, (classes, np.arange(len(classes))))) @ vectors
-    centres = unit(sums)
-    with threadpool_limits(1, "blas"):
-        cosines = vectors @ centres.T
-        # A word must not be its own evidence.
-        others = unit(sums[classes] - shares[:, None] * vectors)
-        cosines[np.arange(len(classes)), classes] = np.einsum("ij,ij->i", others, vectors)
-        fits, remainders = _evidence(terms, counts, vectors, similar, classes, centres, cosines)
-        senses = _distinct(fits, remainders, classes, centres @ centres.T)
-        lists = [_main_lists(similar, classes, senses, most_listed)]
-        for number, centre in enumerate(centres):
-            words, members = np.flatnonzero(senses[:, number]), np.flatnonzero(classes == number)
+    span = block.span(terms.height, WORDS_IN_CHUNK)
+
+    def of_chunk(start: int, stop: int) -> Inventory:
+        """Chunks are the same in any block, since BLAS rounds a product by its shape."""
+        words = np.arange(span.start + start, span.start + stop)
+        own, near = vectors[words], similar[words]
+        evidence = _evidence(words, counts[words], own, unit(nearest(near, CIRCLE) @ vectors), classes)
+        senses = _distinct(*evidence, classes.of_words[words], classes.centres @ classes.centres.T)
+        lists = [_main_lists(words, near, classes.of_words, senses, most_listed)]
+        for number in np.flatnonzero(senses.any(axis=0)):
+            rows, members = np.flatnonzero(senses[:, number]), np.flatnonzero(classes.of_words == number)
+            queries = unit(own[rows] + PULL * classes.centres[number])
             discounted = vectors[members] * discounts(counts[members])[:, None]
-            rows, columns, weights = _largest(
-                unit(vectors[words] + PULL * centre) @ discounted.T, most_listed
-            )
-            lists.append((words[rows], senses[words[rows], number], members[columns], weights))
-    words, ids, neighbours, weights = map(np.concatenate, zip(*lists, strict=True))
-    order = np.lexsort((ids, words))
-    return gather(words[order], ids[order], neighbours[order], weights[order])
+            query, member, weights = nearest_among(queries, discounted, most_listed)
+            lists.append((words[rows[query]], senses[rows[query], number], members[member], weights))
+        return joined(lists)
+
+    with threadpool_limits(1, "blas"):
+        classes = _classes(terms, counts, vectors, similar, settings)
+        return joined(map(Inventory.rows, map_chunks(of_chunk, len(span), settings.threads, WORDS_IN_CHUNK)))
+
+
+def _classes(
+    terms: pl.DataFrame, counts: NDArray, vectors: Matrix, similar: Graph, settings: Settings
+) -> Classes:
+    resolution = (settings.resolution or 1) * max(1, RESOLUTION * np.sqrt(terms.height / 1000))
+    graph = undirected(nearest(similar, min(max(terms.height // 20, 5), CLASS_EDGES)).sorted_indices())
+    labels = louvain(graph, seed=settings.seed, threads=1, level="top", resolution=resolution)
+    shares = np.log1p(counts / 10, dtype=np.float32)  # Frequent words have the surer vectors.
+    sums = scipy.sparse.csr_array((shares, (labels, np.arange(len(labels))))) @ vectors
+    frequent = np.bincount(labels, counts >= np.quantile(counts, 0.8)) / np.bincount(labels)
+    heads, compounds = _compounds(terms)
+    is_typical = _own_cosines(vectors[compounds], sums[labels[compounds]], shares[compounds]) >= LEAST_COSINE
+    hints = scipy.sparse.csr_array((is_typical, (heads, labels[compounds])), shape=(len(labels), len(sums)))
+    return Classes(labels, sums, shares, unit(sums), frequent >= LEAST_SHARE_OF_FREQUENT, hints)
+
+
+def _own_cosines(vectors: Matrix, sums: Matrix, shares: Matrix) -> Matrix:
+    """With the rest of each word's class. A word must not be its own evidence."""
+    return np.einsum("ij,ij->i", unit(sums - shares[:, None] * vectors), vectors)
 
 
 def _evidence(
-    terms: pl.DataFrame,
-    counts: NDArray,
-    vectors: Matrix,
-    similar: Graph,
-    classes: Labels,
-    centres: Matrix,
-    cosines: Matrix,
+    words: NDArray, counts: NDArray, vectors: Matrix, main: Matrix, classes: Classes
 ) -> tuple[Matrix, Matrix]:
     """Words × classes, 0 where too weak: a word's cosine, and what is left of it without the main sense."""
-    main = unit(ranked(similar, CIRCLE) @ vectors)
-    remainders = cosines - np.einsum("ij,ij->i", main, vectors)[:, None] * (main @ centres.T)
+    cosines, own = vectors @ classes.centres.T, classes.of_words[words]
+    cosines[np.arange(len(words)), own] = _own_cosines(vectors, classes.sums[own], classes.shares[words])
+    remainders = cosines - np.einsum("ij,ij->i", main, vectors)[:, None] * (main @ classes.centres.T)
     fits = cosines >= np.maximum(SHARE_OF_BEST * cosines.max(axis=1), LEAST_COSINE)[:, None]
     remains = remainders >= (LEAST_REMAINDER + NOISE / np.sqrt(counts))[:, None]
-    # "prison cell" tells of a sense that is too rare to show among all the uses of "cell".
-    heads, compounds = _compounds(terms)
-    is_typical = cosines[compounds, classes[compounds]] >= LEAST_COSINE
-    cells = heads[is_typical], classes[compounds[is_typical]]
-    remains[cells] |= remainders[cells] >= LEAST_REMAINDER_WITH_COMPOUND
-    # Rare words have too little to tell senses from, and a class of rare words alone is mostly noise.
-    frequent = np.bincount(classes, counts >= np.quantile(counts, 0.8)) / np.bincount(classes)
-    is_known = (counts >= LEAST_COUNT)[:, None] & (frequent >= LEAST_SHARE_OF_FREQUENT)
+    remains |= classes.of_compounds[words].toarray() & (remainders >= LEAST_REMAINDER_WITH_COMPOUND)
+    is_known = (counts >= LEAST_COUNT)[:, None] & classes.are_sure
     return np.where(fits & is_known, cosines, 0), np.where(remains & is_known, remainders, 0)
 
 
@@ -127,20 +152,12 @@ def _distinct(fits: Matrix, remainders: Matrix, classes: Labels, likeness: Matri
     return senses
 
 
-def _main_lists(similar: Graph, classes: Labels, senses: NDArray[np.int8], most_listed: int) -> Listed:
+def _main_lists(
+    words: NDArray, near: Graph, classes: Labels, senses: NDArray[np.int8], most_listed: int
+) -> Listed:
     """The nearest words that are not in the class of a further sense."""
-    rest = similar.copy()
-    words = np.repeat(np.arange(len(classes)), np.diff(similar.indptr))
-    rest.data[senses[words, classes[similar.indices]] > 0] = 0
+    rest = near.copy()
+    rest.data[senses[np.arange(len(words)).repeat(np.diff(near.indptr)), classes[near.indices]] > 0] = 0
     rest.eliminate_zeros()
-    edges = ranked(rest, most_listed).tocoo()
-    return edges.row, np.zeros(edges.nnz, np.int8), edges.col, edges.data
-
-
-def _largest(cosines: Matrix, most: int) -> tuple[NDArray, NDArray, Matrix]:
-    """The rows, columns and values of each row's largest cells above 0."""
-    rounded = cosines.round(DECIMALS)
-    columns = np.argsort(-rounded, axis=1, kind="stable")[:, :most]
-    values = np.take_along_axis(rounded, columns, axis=1)
-    rows, ranks = np.nonzero(values > 0)
-    return rows, columns[rows, ranks], values[rows, ranks]
+    edges = nearest(rest, most_listed).tocoo()
+    return words[edges.row], np.zeros(edges.nnz, np.int8), edges.col, edges.data

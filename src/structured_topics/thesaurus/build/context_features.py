@@ -11,8 +11,10 @@ import polars as pl
 from numpy.typing import NDArray
 
 from structured_topics.text.phrases import ADJECTIVE_TAGS
-from structured_topics.thesaurus.build.corpus import BOUNDARY, Corpus, Parse
+from structured_topics.text.tokens import numbered
+from structured_topics.thesaurus.build.corpus import BOUNDARY, Corpus
 from structured_topics.thesaurus.build.entries import Mentions
+from structured_topics.thesaurus.build.hashes import Hashes, hashed, paired
 from structured_topics.thesaurus.senses import NOUN_TAGS
 
 MODIFIER_TAGS = (*ADJECTIVE_TAGS, "DT", "CD", "DET", "NUM")
@@ -38,50 +40,48 @@ class Kind(enum.IntEnum):
     PREDICATE = 10  # A nearby verb or adjective
 
 
-Hashes = NDArray[np.uint64]
 Observations = tuple[Kind, Hashes, NDArray[np.int32]]  # A feature and an entry for each
 
 
 def contexts(corpus: Corpus, mentions: Mentions) -> Iterator[Observations]:
-    words = corpus.terms.select("word", "pos").hash_rows().to_numpy()[corpus.tokens]
+    words = hashed(corpus.terms.select("word", "pos")).take(corpus.tokens)
     noun = corpus.where(pl.col("pos").is_in(NOUN_TAGS))
     last = noun[mentions.stops - 1] & ~noun[mentions.stops]
     heads = Mentions(mentions.starts[last], mentions.stops[last], mentions.entries[last])
-    outside = np.flatnonzero(~corpus.where(pl.col("pos").is_in(NOUN_TAGS + MODIFIER_TAGS)))
-    before = outside[np.searchsorted(outside, heads.starts) - 1]
-    if corpus.parse and corpus.parse.heads.any():
+    outside = ~corpus.where(pl.col("pos").is_in(NOUN_TAGS + MODIFIER_TAGS))
+    before = np.flatnonzero(outside)[np.cumsum(outside, dtype=np.int32)[heads.starts - 1] - 1]
+    if corpus.parse is not None and (corpus.parse["head"] != 0).any():
         yield from _dependencies(words, corpus.parse, mentions)
     else:
         left, right = words[mentions.starts - 1], words[mentions.stops]
         yield Kind.LEFT, left, mentions.entries
         yield Kind.RIGHT, right, mentions.entries
-        yield Kind.BOTH, _both(left, right), mentions.entries
+        yield Kind.BOTH, paired(left, right), mentions.entries
         yield Kind.BEFORE, words[before], heads.entries
-        yield Kind.TWO_BEFORE, _both(words[before - 1], words[before]), heads.entries
+        yield Kind.TWO_BEFORE, paired(words[before - 1], words[before]), heads.entries
     yield from _lists(corpus, heads, before)
     # Rare words have too few contexts of the exact kinds.
-    sentences = np.cumsum(corpus.tokens == BOUNDARY)
+    sentences = np.cumsum(corpus.tokens == BOUNDARY, dtype=np.int32)
     yield _companions(mentions, sentences[mentions.starts])
     yield from _predicates(corpus, words, mentions, sentences)
 
 
-def _both(first: Hashes, second: Hashes) -> Hashes:
-    return pl.DataFrame({"first": first, "second": second}).hash_rows().to_numpy()
-
-
 def _mutual(kind: Kind, ones: list[NDArray[np.int32]], others: list[NDArray[np.int32]]) -> Observations:
     """Each entry of a pair is a feature of the other."""
-    return kind, pl.Series(np.concatenate(ones + others)).hash().to_numpy(), np.concatenate(others + ones)
+    features = np.concatenate(ones + others).astype(np.uint64) + 1
+    return kind, paired(features, features), np.concatenate(others + ones)
 
 
-def _dependencies(words: Hashes, parse: Parse, mentions: Mentions) -> Iterator[Observations]:
+def _dependencies(words: Hashes, parse: pl.DataFrame, mentions: Mentions) -> Iterator[Observations]:
     """An adposition joins its noun's relation, as in `prep_from`. A phrase has the edges that leave it."""
-    dependents = np.flatnonzero(parse.heads)
-    heads = dependents + parse.heads[dependents]
-    is_case = parse.names.str.contains("^case(:|$)").to_numpy()[parse.relations[dependents]]
+    distances = parse["head"].to_numpy()
+    dependents = np.flatnonzero(distances)
+    heads = dependents + distances[dependents]
+    names, name = numbered(parse["relation"].gather(dependents))
+    is_case = names.str.contains("^case(:|$)").to_numpy()[name]
     adpositions = np.zeros_like(words)
     adpositions[heads[is_case]] = words[dependents[is_case]]
-    relations = _both(parse.names.hash().to_numpy()[parse.relations[dependents]], adpositions[dependents])
+    relations = paired(hashed(names.to_frame())[name], adpositions[dependents])
     lengths = mentions.stops - mentions.starts
     for length in np.unique(lengths):
         chosen = np.flatnonzero(lengths == length)
@@ -89,7 +89,7 @@ def _dependencies(words: Hashes, parse: Parse, mentions: Mentions) -> Iterator[O
         mention[mentions.starts[chosen, None] + np.arange(length)] = chosen[:, None]
         for kind, holes, others in ((Kind.HEAD, dependents, heads), (Kind.DEPENDENT, heads, dependents)):
             leaves = (mention[holes] >= 0) & (mention[holes] != mention[others])
-            features = _both(relations[leaves], words[others[leaves]])
+            features = paired(relations[leaves], words[others[leaves]])
             yield kind, features, mentions.entries[mention[holes[leaves]]]
 
 
@@ -110,7 +110,7 @@ def _lists(corpus: Corpus, heads: Mentions, before: NDArray[np.intp]) -> Iterato
         yield _mutual(Kind.ITEM, [entry[previous]], [items])
 
 
-def _companions(mentions: Mentions, sentences: NDArray[np.intp]) -> Observations:
+def _companions(mentions: Mentions, sentences: NDArray[np.int32]) -> Observations:
     entries, earlier, later = mentions.entries, [], []
     for step in range(1, COMPANIONS + 1):
         apart = (entries[:-step] != entries[step:]) & (mentions.stops[:-step] <= mentions.starts[step:])
@@ -121,12 +121,12 @@ def _companions(mentions: Mentions, sentences: NDArray[np.intp]) -> Observations
 
 
 def _predicates(
-    corpus: Corpus, words: Hashes, mentions: Mentions, sentences: NDArray[np.intp]
+    corpus: Corpus, words: Hashes, mentions: Mentions, sentences: NDArray[np.int32]
 ) -> Iterator[Observations]:
-    is_predicate = pl.col("pos").is_in(PREDICATE_TAGS) & ~pl.col("word").is_in(["be", "have"])
+    is_predicate = corpus.where(pl.col("pos").is_in(PREDICATE_TAGS) & ~pl.col("word").is_in(["be", "have"]))
     # The padding stands in no sentence that has a mention.
-    places = np.pad(np.flatnonzero(corpus.where(is_predicate)), PREDICATES, constant_values=len(words) - 1)
-    following = np.searchsorted(places[PREDICATES:], mentions.starts) + PREDICATES
+    places = np.pad(np.flatnonzero(is_predicate), PREDICATES, constant_values=len(words) - 1)
+    following = np.cumsum(is_predicate, dtype=np.int32)[mentions.starts - 1] + PREDICATES
     for step in range(-PREDICATES, PREDICATES):
         near = places[following + step]
         together = (sentences[near] == sentences[mentions.starts]) & (near != mentions.stops - 1)

@@ -1,183 +1,226 @@
-"""Count a corpus as a map over its shards and a merge on disk, so that memory follows only the vocabulary.
+"""Count a corpus as a map over its shards and a merge on disk, twice.
 
-The first pass tags each shard and counts its words and phrases. Once the entries are chosen from the sums,
-the second counts their contexts and the IS-A pairs.
+1. `tag_shard` tags each shard and counts its words and phrases.
+2. `choose_vocabulary` sums those and chooses the entries.
+3. `count_shard` counts the contexts of the entries and the IS-A pairs in each shard.
+4. `merge_counts` sums those.
+
+Each step writes a folder, so that the workflow can run them on different machines. The result does not depend
+on how the batches of text are dealt to shards, nor on the budget.
 """
 
-import pickle
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+import shutil
+import warnings
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from itertools import pairwise
 from pathlib import Path
-from typing import Any, TypeVar
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from structured_topics.errors import InputError
-from structured_topics.parallel import thread_count
-from structured_topics.progress import track
+from structured_topics.errors import InputError, InputWarning
+from structured_topics.parallel import map_stream
+from structured_topics.progress import track, track_words
 from structured_topics.text.phrases import candidates
+from structured_topics.text.tagger import TAGS
 from structured_topics.thesaurus.build import hearst
 from structured_topics.thesaurus.build.build_settings import ENTRY_BITS, Settings
 from structured_topics.thesaurus.build.context_features import Observations, contexts
-from structured_topics.thesaurus.build.corpus import encode
-from structured_topics.thesaurus.build.entries import TERM, choose_entries, find_mentions, is_frequent
+from structured_topics.thesaurus.build.corpus import Corpus, tagger_of
+from structured_topics.thesaurus.build.entries import (
+    TERM,
+    choose_entries,
+    find_mentions,
+    is_frequent,
+    may_be_phrase,
+)
+from structured_topics.thesaurus.build.tallies import keyed, merged, summed, write_tally
+from structured_topics.thesaurus.build.workspace import Budget, budget_of
 from structured_topics.thesaurus.senses import term
-
-T = TypeVar("T")
 
 LEAST_SHARE_OF_THE = 0.005  # English prose has about ten times that.
 TOKENS_TO_TELL_LANGUAGE = 1000
-ROWS_IN_PART = 4_000_000  # Of the counts of contexts, so many are merged at a time.
-ROWS_IN_GROUP = 16_384  # What Polars can skip in a file, by the least and greatest key
 
-# A key is 64 bits: most of a feature's hash, then its kind, then an entry. Sorted keys so lie by feature.
+# A context's key is 64 bits: most of its feature's hash, the feature's kind, and an entry.
 KIND_BITS = 4
 
-
-@dataclass(frozen=True)
-class Cooccurrences:
-    """How often each entry has each feature, for a part of the features. Rows lie by feature."""
-
-    features: NDArray[np.int32]  # Numbered from 0
-    entries: NDArray[np.int32]
-    counts: NDArray[np.int64]
-    kinds: NDArray[np.intp]  # Of each feature
+Batch = tuple[pl.DataFrame, float | None]  # With the share of the input that is then read
 
 
 @dataclass(frozen=True)
 class Counts:
-    entries: pl.DataFrame  # word, pos, count
-    frequencies: pl.DataFrame  # word (as `word#POS`), count
-    isa: pl.DataFrame | None
-    is_english: bool
-    parts: Callable[[], Iterator[Cooccurrences]]  # Read from the folder of the count
+    """The folder that `merge_counts` writes."""
+
+    folder: Path
+
+    def table(self, name: str) -> pl.DataFrame:
+        """`entries` (word, pos, count), `frequencies` (word as `word#POS`, count) or `isa`."""
+        return _read(self.folder / f"{name}.parquet")
+
+    def contexts(self) -> list[Path]:
+        """Tables of `kind, entry, count`. The rows of a feature lie together, and the first `opens` it."""
+        return sorted(self.folder.glob("contexts-*"))
 
 
-def count_corpus(
-    batches: Iterable[Any], tagged: Callable[[Any], pl.DataFrame], folder: Path, settings: Settings
-) -> Counts:
-    """`tagged` makes a frame of tokens of each batch. The result does not depend on how they are cut."""
-    numbered = ((folder / f"{number:06}", batch) for number, batch in enumerate(batches))
-    first = _map(lambda job: _count_words(job[0], tagged(job[1])), numbered, settings.threads)
-    shards = list(track(first, "Tagging shards of the corpus"))
-    if not shards:
+def count_corpus(batches: Iterable[Batch], folder: Path, settings: Settings) -> Counts:
+    """All steps on one machine. The folder keeps only what is still needed."""
+    shard, vocabulary, counted, counts = (folder / name for name in ("tagged", "words", "contexts", "counts"))
+    tag_shard(batches, shard, settings)
+    choose_vocabulary([shard], vocabulary, settings)
+    count_shard(shard, vocabulary, counted, settings)
+    shutil.rmtree(shard)
+    merge_counts([counted], vocabulary, counts, settings)
+    shutil.rmtree(counted)
+    return Counts(counts)
+
+
+def tag_shard(batches: Iterable[Batch], output: Path, settings: Settings) -> None:
+    output.mkdir(parents=True)
+    budget, tag = budget_of(settings), tagger_of(settings.tagger)
+
+    def save(job: tuple[int, Batch]) -> tuple[int, float | None]:
+        number, (batch, share) = job
+        corpus = tag(batch)
+        corpus.save(output / f"{number:06}.tokens")
+        return int(corpus.where(pl.col("form").str.contains(r"^\w")).sum()), share
+
+    threads = 1 if settings.tagger else budget.threads  # spaCy is not made for threads.
+    track_words(map_stream(save, enumerate(batches), threads), "Tagging")
+    _map_runs(_count_words, output, output, budget, "Counting words and phrases")
+
+
+def choose_vocabulary(shards: list[Path], output: Path, settings: Settings) -> None:
+    budget = budget_of(settings)
+
+    def total(name: str, condition: pl.Expr) -> pl.DataFrame:
+        parts = merged(_of_runs(shards, name), budget.rows // 4)  # Strings take more room than keys.
+        kept = map_stream(lambda part: part.filter(condition).drop("key").collect(), parts, budget.threads)
+        return pl.concat(track(kept, f"Merging the {name}", len(parts)))
+
+    if not _of_runs(shards, "terms"):
         raise InputError("the corpus holds no text")
-    terms = _summed(shards, ".terms", ["form", *TERM]).collect(engine="streaming")
-    is_english = _is_english(terms)
-    entries = choose_entries(terms, _summed(shards, ".phrases", TERM), settings)
+    terms = total("terms", pl.lit(True))
+    words = terms.group_by(TERM).agg(pl.sum("count"))
+    entries = choose_entries(terms, words, total("phrases", may_be_phrase(settings)), settings)
+    if not _is_english(words) and words["pos"].is_in(TAGS).all():
+        message = (
+            "this is not English prose, so its tags will be poor; "
+            "give other languages as CoNLL-U, or name a spaCy pipeline with --tagger"
+        )
+        warnings.warn(message, InputWarning, stacklevel=2)
+    output.mkdir(parents=True)
+    words.write_parquet(output / "words.parquet", compression="lz4")
+    entries.write_parquet(output / "entries.parquet")
 
-    second = _map(lambda shard: _count_contexts(shard, entries, is_english), shards, settings.threads)
-    entries = entries.with_columns(count=sum(track(second, "Counting contexts", len(shards))))
+
+def count_shard(shard: Path, vocabulary: Path, output: Path, settings: Settings) -> None:
+    output.mkdir(parents=True)
+    entries = _read(vocabulary / "entries.parquet")
+
+    def count(batches: Iterable[Corpus], folder: Path) -> None:
+        _count_contexts(batches, entries, folder)
+
+    _map_runs(count, shard, output, budget_of(settings), "Counting contexts")
+
+
+def merge_counts(shards: list[Path], vocabulary: Path, output: Path, settings: Settings) -> None:
+    mentions = sum(_read(file)["count"] for file in _of_runs(shards, "mentions.parquet"))
+    entries = _read(vocabulary / "entries.parquet").with_columns(count=mentions)
     # "York" may be frequent only as a part of "New York".
-    stays = entries.select(is_frequent(settings)).to_series().to_numpy()
+    stays = entries.select(is_frequent(settings)).to_series()
     if stays.sum() < 2:
         raise InputError("the corpus is too small: its frequent words are parts of one name. Add text")
-    parts = _merge_contexts(shards, stays, settings.threads)
-    return Counts(
-        entries.filter(stays),
-        _frequencies(terms, entries.filter(stays)),
-        hearst.counted(_scan(shards, ".isa")) if is_english else None,
-        is_english,
-        lambda: map(_cooccurrences, parts),
+    output.mkdir(parents=True)
+    _merge_contexts(_of_runs(shards, "contexts"), stays, output, budget_of(settings))
+    entries.filter(stays).write_parquet(output / "entries.parquet")
+    words, pairs = (
+        _read(vocabulary / "words.parquet"),
+        pl.scan_parquet(_of_runs(shards, "isa.parquet"), glob=False),
     )
+    _frequencies(words, entries.filter(stays)).write_parquet(output / "frequencies.parquet")
+    hearst.counted(pairs if _is_english(words) else pairs.clear()).write_parquet(output / "isa.parquet")
 
 
-def _map(function: Callable[[Any], T], items: Iterable[Any], threads: int | None) -> Iterator[T]:
-    """In order, on threads. `Executor.map` would read all the items at once."""
-    threads, running = thread_count(threads), deque[Future[T]]()
-    with ThreadPoolExecutor(threads) as pool:
-        for item in items:
-            running.append(pool.submit(function, item))
-            if len(running) > threads:
-                yield running.popleft().result()
-        for job in running:
-            yield job.result()
+def _map_runs(
+    count: Callable[[Iterable[Corpus], Path], None],
+    shard: Path,
+    output: Path,
+    budget: Budget,
+    description: str,
+) -> None:
+    """Count a shard's batches in runs that fit the budget, each into a folder. All threads get as many."""
+    files = sorted(shard.glob("*.tokens"))
+    tokens = sum(pl.scan_ipc(file, glob=False).select(pl.len()).collect().item() for file in files)
+    runs = min(len(files), budget.threads * (1 + tokens // (budget.threads * budget.tokens)))
+
+    def run(number: int) -> None:
+        count(map(Corpus.load, files[number::runs]), output / f"run-{number:06}")
+
+    for _ in track(map_stream(run, range(runs), budget.threads), description, runs):
+        pass
 
 
-def _count_words(shard: Path, tagged: pl.DataFrame) -> Path:
-    corpus = encode(tagged)
-    shard.write_bytes(pickle.dumps(corpus))
-    corpus.counted_terms().write_parquet(shard.with_suffix(".terms"))
-    spans = candidates(corpus.terms, corpus.tokens).filter("whole")
-    spans.group_by(TERM).agg(count=pl.len().cast(pl.Int64)).write_parquet(shard.with_suffix(".phrases"))
-    return shard
+def _of_runs(shards: list[Path], name: str) -> list[Path]:
+    return [run / name for shard in shards for run in sorted(shard.glob("run-*"))]
 
 
-def _count_contexts(shard: Path, entries: pl.DataFrame, is_english: bool) -> NDArray[np.int64]:
-    """Also give the number of each entry's mentions."""
-    corpus = pickle.loads(shard.read_bytes())
-    mentions = find_mentions(corpus, entries)
-    keys, counts = np.unique(np.concatenate([*map(_keys, contexts(corpus, mentions))]), return_counts=True)
-    _write_keys(keys, counts, shard.with_suffix(".contexts"))
-    if is_english:
-        hearst.isa_pairs(corpus, mentions, entries["word"]).write_parquet(shard.with_suffix(".isa"))
-    shard.unlink()
-    return np.bincount(mentions.entries, minlength=entries.height)
+def _read(file: Path) -> pl.DataFrame:
+    return pl.read_parquet(file, glob=False)
+
+
+def _count_words(batches: Iterable[Corpus], folder: Path) -> None:
+    tables: dict[str, list[pl.DataFrame]] = {"terms": [], "phrases": []}
+    for corpus in batches:
+        spans = candidates(corpus.terms, corpus.tokens).filter("whole")
+        tables["terms"].append(keyed(corpus.counted_terms()))
+        tables["phrases"].append(keyed(spans.select(*TERM, count=pl.lit(1, pl.Int64))))
+    for name, counts in tables.items():
+        write_tally(summed(pl.concat(counts).lazy()).collect(), folder / name)
+
+
+def _count_contexts(batches: Iterable[Corpus], entries: pl.DataFrame, folder: Path) -> None:
+    observed, pairs, mentioned = list[NDArray[np.uint64]](), [], np.zeros(entries.height, np.int64)
+    for corpus in batches:
+        mentions = find_mentions(corpus, entries)
+        observed += map(_keys, contexts(corpus, mentions))
+        pairs.append(hearst.isa_pairs(corpus, mentions, entries["word"]))
+        mentioned += np.bincount(mentions.entries, minlength=entries.height)
+    keys = np.concatenate(observed)
+    observed.clear()
+    keys.sort()
+    write_tally(pl.Series(keys).rle().struct.unnest().select(key="value", count="len"), folder / "contexts")
+    pl.concat(pairs).write_parquet(folder / "isa.parquet", compression="lz4")
+    pl.DataFrame({"count": mentioned}).write_parquet(folder / "mentions.parquet", compression="lz4")
 
 
 def _keys(observations: Observations) -> NDArray[np.uint64]:
     kind, features, entries = observations
-    return (features << KIND_BITS | int(kind)) << ENTRY_BITS | entries.astype(np.uint64)
+    high = np.uint64(2**64 - 2 ** (KIND_BITS + ENTRY_BITS))
+    return features & high | (entries | int(kind) << ENTRY_BITS).astype(np.uint64)
 
 
-def _write_keys(keys: NDArray[np.uint64], counts: NDArray[np.integer], path: Path) -> None:
-    table = pl.DataFrame({"key": keys, "count": counts.astype(np.uint32)})
-    table.write_parquet(path, compression="lz4", row_group_size=ROWS_IN_GROUP)
+def _merge_contexts(tallies: list[Path], stays: pl.Series, output: Path, budget: Budget) -> None:
+    """The entries that stay are numbered anew."""
+    numbers = pl.select(pl.when(stays).then(stays.cum_sum().cast(pl.Int32) - 1)).to_series()
+    feature, parts = pl.col("key") // 2**ENTRY_BITS, merged(tallies, budget.rows)
+
+    def write(number: int) -> None:
+        rows = parts[number].collect(engine="streaming")
+        rows = rows.with_columns(entry=numbers.gather(rows["key"] % 2**ENTRY_BITS)).drop_nulls("entry")
+        kind, opens = (feature % 2**KIND_BITS).cast(pl.UInt8), feature.ne_missing(feature.shift())
+        rows = rows.select("entry", "count", kind=kind, opens=opens)
+        rows.write_ipc(output / f"contexts-{number:06}.arrow", compression="lz4")
+
+    for _ in track(map_stream(write, range(len(parts)), budget.threads), "Merging the contexts", len(parts)):
+        pass
 
 
-def _scan(shards: list[Path], suffix: str) -> pl.LazyFrame:
-    return pl.scan_parquet([shard.with_suffix(suffix) for shard in shards], glob=False)
-
-
-def _summed(shards: list[Path], suffix: str, keys: list[str]) -> pl.LazyFrame:
-    return _scan(shards, suffix).group_by(keys).agg(pl.sum("count"))
-
-
-def _merge_contexts(shards: list[Path], stays: NDArray[np.bool_], threads: int | None) -> list[Path]:
-    """Sum the shards, a range of hashes at a time, and renumber the entries that stay."""
-    rows, numbers = _scan(shards, ".contexts"), (np.cumsum(stays) - 1).astype(np.uint64)
-    parts = 1 + rows.select(pl.len().cast(pl.Int64)).collect().item() // ROWS_IN_PART
-    cuts = [(2 ** (64 - ENTRY_BITS) * part // parts) << ENTRY_BITS for part in range(parts + 1)]
-
-    def merge(limits: tuple[int, int]) -> Path:
-        low, high = (pl.lit(limit, pl.UInt64) for limit in (limits[0], limits[1] - 1))
-        part = rows.filter(pl.col("key").is_between(low, high)).sort("key")
-        summed = part.group_by("key", maintain_order=True).agg(pl.sum("count")).collect()
-        keys, counts = summed["key"].to_numpy(), summed["count"].to_numpy()
-        entries = keys & (2**ENTRY_BITS - 1)
-        path, kept = shards[0].with_name(f"{limits[0]}.merged"), stays[entries]
-        _write_keys((keys - entries + numbers[entries])[kept], counts[kept], path)
-        return path
-
-    merged = list(track(_map(merge, pairwise(cuts), threads), "Merging the counts", parts))
-    for shard in shards:
-        shard.with_suffix(".contexts").unlink()
-    return merged
-
-
-def _cooccurrences(path: Path) -> Cooccurrences:
-    keys, counts = (column.to_numpy() for column in pl.read_parquet(path, glob=False))
-    features = keys >> ENTRY_BITS
-    is_first = np.diff(features, prepend=features[:1] + 1) != 0
-    return Cooccurrences(
-        features=np.cumsum(is_first, dtype=np.int32) - 1,
-        entries=(keys & (2**ENTRY_BITS - 1)).astype(np.int32),
-        counts=counts.astype(np.int64),
-        kinds=(features[is_first] & (2**KIND_BITS - 1)).astype(np.intp),
-    )
-
-
-def _frequencies(terms: pl.DataFrame, entries: pl.DataFrame) -> pl.DataFrame:
-    words = terms.filter(pl.col("word") != "").group_by(TERM).agg(pl.sum("count"))
-    counted = pl.concat([words, entries.join(words, on=TERM, how="anti")])
+def _frequencies(words: pl.DataFrame, entries: pl.DataFrame) -> pl.DataFrame:
+    counted = pl.concat([words.filter(pl.col("word") != ""), entries.join(words, on=TERM, how="anti")])
     return counted.sort("count", *TERM, descending=[True, False, False]).select(word=term(), count="count")
 
 
-def _is_english(terms: pl.DataFrame) -> bool:
-    tokens, articles = terms["count"].sum(), terms.filter(word="the")["count"].sum()
+def _is_english(words: pl.DataFrame) -> bool:
+    tokens, articles = words["count"].sum(), words.filter(word="the")["count"].sum()
     return tokens < TOKENS_TO_TELL_LANGUAGE or articles >= LEAST_SHARE_OF_THE * float(tokens)

@@ -1,5 +1,6 @@
 """Split each word's neighbours into senses, by Chinese Whispers on its ego network (thesis 4.1)."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,9 +10,11 @@ from structured_topics.clustering.chinese_whispers import whisper
 from structured_topics.graph.csr import Graph
 from structured_topics.graph.kernels import kernel
 from structured_topics.graph.random_numbers import draw
-from structured_topics.parallel import map_chunks
+from structured_topics.parallel import WHOLE, Block, map_chunks
 
 MAX_PASSES = 20
+
+Listed = tuple[NDArray, NDArray, NDArray, NDArray]  # Word, sense id, neighbour and weight
 
 
 @dataclass(frozen=True)
@@ -24,22 +27,27 @@ class Inventory:
     neighbours: NDArray[np.int32]
     weights: NDArray[np.float32]
 
+    def rows(self) -> Listed:
+        sizes = np.diff(self.starts)
+        return self.words.repeat(sizes), self.ids.repeat(sizes), self.neighbours, self.weights
+
 
 def induce_senses(
-    similar: Graph, ego_edges: int, min_sense_size: int, seed: int, threads: int | None
+    similar: Graph, ego_edges: int, min_sense_size: int, seed: int, threads: int | None, block: Block = WHOLE
 ) -> Inventory:
     """`similar` lists each word's neighbours from the most similar down. Sense 0 is the heaviest."""
-    ids = np.empty(similar.nnz, np.int32)
+    ids, span = np.full(similar.nnz, -1, np.int32), block.span(similar.shape[0])
     graph = similar.indptr, similar.indices, similar.data
     map_chunks(
-        lambda start, stop: _split_words(*graph, ego_edges, min_sense_size, seed, start, stop, ids),
-        similar.shape[0],
+        lambda start, stop: _split_words(
+            *graph, ego_edges, min_sense_size, seed, span.start + start, span.start + stop, ids
+        ),
+        len(span),
         threads,
     )
     words = np.repeat(np.arange(similar.shape[0], dtype=np.int32), np.diff(similar.indptr))
     kept = np.flatnonzero(ids >= 0)
-    order = kept[np.argsort(words[kept] * np.int64(len(ids)) + ids[kept], kind="stable")]
-    return gather(words[order], ids[order], similar.indices[order], similar.data[order])
+    return joined([(words[kept], ids[kept], similar.indices[kept], similar.data[kept])])
 
 
 def gather(words: NDArray, ids: NDArray, neighbours: NDArray, weights: NDArray) -> Inventory:
@@ -52,6 +60,13 @@ def gather(words: NDArray, ids: NDArray, neighbours: NDArray, weights: NDArray) 
         neighbours=neighbours.astype(np.int32, copy=False),
         weights=weights.astype(np.float32, copy=False),
     )
+
+
+def joined(lists: Iterable[Listed]) -> Inventory:
+    """The inventory of several sets of rows, in any order of words."""
+    words, ids, neighbours, weights = map(np.concatenate, zip(*lists, strict=True))
+    order = np.argsort(words.astype(np.int64) << 32 | ids, kind="stable")
+    return gather(words[order], ids[order], neighbours[order], weights[order])
 
 
 @kernel()

@@ -8,8 +8,15 @@ import polars as pl
 from numpy.typing import NDArray
 
 from structured_topics.errors import InputError, InputWarning
-from structured_topics.text.lemmas import lemma
-from structured_topics.text.phrases import IS_WORD, NAME_TAGS, candidates, choose_phrases, longest_first
+from structured_topics.text.lemmas import base_form
+from structured_topics.text.phrases import (
+    IS_WORD,
+    LONGEST_NAME,
+    NAME_TAGS,
+    candidates,
+    choose_phrases,
+    longest_first,
+)
 from structured_topics.thesaurus.build.build_settings import Settings
 from structured_topics.thesaurus.build.corpus import Corpus
 
@@ -42,17 +49,22 @@ def is_frequent(settings: Settings) -> pl.Expr:
     return pl.col("count") >= (settings.min_count or by_default)
 
 
-def choose_entries(terms: pl.DataFrame, spans: pl.LazyFrame, settings: Settings) -> pl.DataFrame:
-    """The `word, pos` of the entries, from the counts of a corpus's terms and of its possible phrases."""
-    words = terms.group_by(TERM).agg(pl.sum("count"))
-    is_wanted = pl.col("pos").is_in(settings.tags)
-    tagged = words.filter(is_wanted)
-    frequent = tagged.filter(IS_WORD, ~pl.col("word").str.contains(_INITIAL), is_frequent(settings))
+def may_be_phrase(settings: Settings) -> pl.Expr:
+    return (
+        pl.col("pos").is_in(settings.tags) & is_frequent(settings) & (pl.col("count") >= MIN_COUNT_OF_PHRASE)
+    )
+
+
+def choose_entries(
+    terms: pl.DataFrame, words: pl.DataFrame, spans: pl.DataFrame, settings: Settings
+) -> pl.DataFrame:
+    """The `word, pos` of the entries, from the counts of a corpus's terms, words and possible phrases."""
+    tagged = words.filter(pl.col("pos").is_in(settings.tags))
+    frequent = tagged.filter(is_frequent(settings)).filter(IS_WORD, ~pl.col("word").str.contains(_INITIAL))
     frequent = frequent.filter(~_title_words(frequent, words))
     if frequent.height < 2:
         raise InputError(_why_too_few(words, tagged, settings))
-    spans = spans.filter(is_wanted, is_frequent(settings), pl.col("count") >= MIN_COUNT_OF_PHRASE)
-    phrases = choose_phrases(spans.collect(engine="streaming"), terms)
+    phrases = choose_phrases(spans, terms)
     frequent = pl.concat([frequent, phrases.join(frequent, on=TERM, how="anti")])
     if frequent.height > settings.max_words:
         message = (
@@ -69,21 +81,23 @@ def find_mentions(corpus: Corpus, entries: pl.DataFrame) -> Mentions:
     known = candidates(corpus.terms, corpus.tokens).join(rows, on=TERM, maintain_order="left")
     phrases, in_name = longest_first(known, len(corpus.tokens))
     of_terms = corpus.terms.join(rows, on=TERM, how="left", maintain_order="left")["entry"]
-    of_tokens = of_terms.fill_null(-1).to_numpy()[corpus.tokens]
+    of_tokens = of_terms.fill_null(-1).to_numpy().take(corpus.tokens)
     words = np.flatnonzero((of_tokens >= 0) & ~in_name)
     starts = np.append(words, phrases["start"])
     stops = np.append(words + 1, phrases["start"] + phrases["length"])
-    order = np.lexsort((-starts, stops))
+    order = np.argsort(stops * (LONGEST_NAME + 1) + stops - starts, kind="stable")
     return Mentions(starts[order], stops[order], np.append(of_tokens[words], phrases["entry"])[order])
 
 
 def _title_words(terms: pl.DataFrame, words: pl.DataFrame) -> pl.Series:
     """Names that are only ordinary words in a title, as in "Got to Be There". They form no topic."""
-    lowered = [lemma(word, "VB") if pos == "NP" else None for word, pos in terms.select(TERM).iter_rows()]
-    counts = words.group_by(lowered="word").agg(ordinary=pl.sum("count"))
-    both = terms.with_columns(lowered=pl.Series(lowered, dtype=pl.String)).join(
-        counts, on="lowered", how="left", maintain_order="left"
-    )
+    lowered = [
+        base_form(word.lower()) if pos == "NP" else None for word, pos in terms.select(TERM).iter_rows()
+    ]
+    names = terms.with_columns(lowered=pl.Series(lowered, dtype=pl.String))
+    ordinary = words.filter(pl.col("word").is_in(names["lowered"].implode()))
+    counts = ordinary.group_by(lowered="word").agg(ordinary=pl.sum("count"))
+    both = names.join(counts, on="lowered", how="left", maintain_order="left")
     return (both["ordinary"] > TITLE_WORD_RATIO * both["count"]).fill_null(False)
 
 

@@ -4,7 +4,6 @@ Each token becomes one letter, so that a pattern is a regular expression and a m
 """
 
 import re
-from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
@@ -40,24 +39,23 @@ _WORD_LETTERS = {
     "^": ("",),  # Between sentences
 }
 
-_PHRASE = rb"[d1]?[jnNP]{0,5}[nNP](?:(?<=P)fP{1,3})?"
-_LIST = rb"(?P<hyponyms>%b(?:(?:,%b){0,30},?&%b)?)(?![jnNP])" % (_PHRASE, _PHRASE, _PHRASE)
-_NAMES = rb"(?P<hyponyms>P{1,4}(?:(?:,P{1,4}){0,30},?&P{1,4})?)(?![jnNP])"
-_CLASS = rb"[jrP]{0,4}(?:kf)?[jnP]{0,4}(?P<hypernym>n)"
-_ASIDE = rb"(?:\([^()^]{0,40}\))?"
+_PHRASE = "[d1]?[jnNP]{0,5}[nNP](?:(?<=P)fP{1,3})?"
+_MORE = "(?:," + _PHRASE + "){0,30}"
+_LIST = f"(?P<hyponyms>{_PHRASE}(?:{_MORE},?&{_PHRASE})?)(?![jnNP])"
+_NAMES = "(?P<hyponyms>P{1,4}(?:(?:,P{1,4}){0,30},?&P{1,4})?)(?![jnNP])"
+_CLASS = "[jrP]{0,4}(?:kf)?[jnP]{0,4}(?P<hypernym>n)"
+_ASIDE = r"(?:\([^()^]{0,40}\))?"
 _PATTERNS = (
-    rb"(?P<hypernym>[nN])[,(]?sa" + _LIST,  # instruments such as guitars and flutes
-    rb"(?P<hypernym>N)[,(]?r?i" + _LIST,  # instruments, including guitars
-    rb"s[jn]{0,3}(?P<hypernym>N)a" + _LIST,  # such instruments as guitars
-    rb"(?P<hyponyms>[nNP](?:,%b){0,30}),?&o[jnP]{0,3}(?P<hypernym>N)(?!f)"
-    % _PHRASE,  # … and other instruments
-    # The guitar (…) is a (type of) string instrument
-    rb"\^(?P<hyponyms>%b)%bbr?1%b(?![jnNPfk])" % (_PHRASE, _ASIDE, _CLASS),
-    rb"\^d?P{0,3}(?P<hyponyms>P)%bbdj%b(?![jnNPfk])" % (_ASIDE, _CLASS),  # Lagos is the largest city
-    rb"(?P<hyponyms>P),1%b[,w)]" % _CLASS,  # Everton, an English football club,
+    "(?P<hypernym>[nN])[,(]?sa" + _LIST,  # instruments such as guitars and flutes
+    "(?P<hypernym>N)[,(]?r?i" + _LIST,  # instruments, including guitars
+    "s[jn]{0,3}(?P<hypernym>N)a" + _LIST,  # such instruments as guitars
+    "(?P<hyponyms>[nNP]" + _MORE + "),?&o[jnP]{0,3}(?P<hypernym>N)(?!f)",  # … and other instruments
+    rf"\^(?P<hyponyms>{_PHRASE}){_ASIDE}br?1{_CLASS}(?![jnNPfk])",  # The guitar (…) is a (type of) instrument
+    r"\^d?P{0,3}(?P<hyponyms>P)" + f"{_ASIDE}bdj{_CLASS}(?![jnNPfk])",  # Lagos is the largest city
+    f"(?P<hyponyms>P),1{_CLASS}[,w)]",  # Everton, an English football club,
 )
-_TITLE = re.compile(rb"(?<=[djnP])(?P<hypernym>[nN])" + _NAMES)  # the guitarist Jimi Hendrix
-_PLACE = re.compile(rb"(?<=[djP])(?P<hypernym>[nN])f" + _NAMES)  # the city of Lagos
+_TITLE = "(?<=[djnP])(?P<hypernym>[nN])" + _NAMES  # the guitarist Jimi Hendrix
+_PLACE = "(?<=[djP])(?P<hypernym>[nN])f" + _NAMES  # the city of Lagos
 _PLACES = (
     "city", "town", "village", "port", "suburb", "borough", "district", "county", "province", "region",
     "state", "kingdom", "republic", "island", "month",
@@ -66,17 +64,17 @@ _PLACES = (
 _FIRST_WORDS_OF_PLACES = (
     r"^(North|South|East|West|Central|New|Great|United|Lake|Mount|Port|Fort|San|St\.?)(ern)?"
 )
-_HEAD = re.compile(rb"[nN](?![jnNP])|P(?![jnNP]|fP)")
+_HEAD = re.compile("[nN](?![jnNP])|P(?![jnNP]|fP)")
 
 
 def isa_pairs(corpus: Corpus, mentions: Mentions, entries: pl.Series) -> pl.DataFrame:
     """`hyponym, hypernym, title` of each match. A phrase gives a row, and so does its last word."""
     letters, words, tokens = _letters(corpus), corpus.terms["word"], corpus.tokens
-    matches = [pair for pattern in _PATTERNS for pair in _pairs(re.compile(pattern), letters)]
-    is_place = corpus.where(pl.col("word").is_in(_PLACES))
-    matches += [pair for pair in _pairs(_PLACE, letters) if is_place[pair[1]]]
-    titles = list(_pairs(_TITLE, letters))
-    hyponyms, hypernyms = np.array(matches + titles, np.int64).reshape(-1, 2).T
+    sentences = "^" + pl.Series([letters[1:].decode()]).str.split("^").explode()
+    places, titles = _pairs(_PLACE, sentences), _pairs(_TITLE, sentences)
+    places = places[corpus.where(pl.col("word").is_in(_PLACES))[places[:, 1]]]
+    matches = np.concatenate([*(_pairs(pattern, sentences) for pattern in _PATTERNS), places])
+    hyponyms, hypernyms = np.concatenate([matches, titles]).T
     ending_at = pl.Series(mentions.ending_at(len(tokens))).replace(-1, None)
 
     def around(positions: NDArray[np.int64]) -> pl.Series:
@@ -106,8 +104,8 @@ def isa_pairs(corpus: Corpus, mentions: Mentions, entries: pl.Series) -> pl.Data
     return pairs.filter(pl.col("hyponym") != pl.col("hypernym"), pl.col("hyponym") != last_word)
 
 
-def counted(pairs: pl.LazyFrame) -> pl.DataFrame | None:
-    """`hyponym, hypernym, count`, if there are any.
+def counted(pairs: pl.LazyFrame) -> pl.DataFrame:
+    """`hyponym, hypernym, count`.
 
     A title counts once for each wording. News repeats some so often that they would label whole topics.
     """
@@ -117,8 +115,7 @@ def counted(pairs: pl.LazyFrame) -> pl.DataFrame | None:
         count=pl.when(title.is_null()).then("len").otherwise(1).sum()
     )
     table = counts.sort("hyponym", "count", "hypernym", descending=[False, True, False])
-    found = table.collect(engine="streaming")
-    return found if found.height else None
+    return table.collect(engine="streaming")
 
 
 def _letters(corpus: Corpus) -> bytes:
@@ -129,11 +126,21 @@ def _letters(corpus: Corpus) -> bytes:
     plain = pl.coalesce(letter("word", _WORD_LETTERS), letter("pos", _TAG_LETTERS), ord("."))
     is_plural = (plain == ord("n")) & (pl.col("form") != pl.col("word").str.to_lowercase())
     of_terms = corpus.terms.select(pl.when(is_plural).then(ord("N")).otherwise(plain).cast(pl.UInt8))
-    return of_terms.to_series().to_numpy()[corpus.tokens].tobytes()
+    return of_terms.to_series().to_numpy().take(corpus.tokens).tobytes()
 
 
-def _pairs(pattern: re.Pattern[bytes], letters: bytes) -> Iterator[tuple[int, int]]:
-    """The positions of each hyponym's last token and of its hypernym."""
-    for match in pattern.finditer(letters):
-        for head in _HEAD.finditer(letters, *match.span("hyponyms")):
-            yield head.start(), match.start("hypernym")
+def _pairs(pattern: str, sentences: pl.Series) -> NDArray[np.int64]:
+    """Rows of the positions of a hyponym's last token and of its hypernym.
+
+    Polars knows no look-around, but passes over the sentences that cannot match far faster than `re`.
+    """
+    loose = re.sub(r"\(\?<?[=!][^()]*\)", "", pattern.replace("(?<=[", "(?:["))
+    chosen, lengths = sentences.str.contains(loose), sentences.str.len_bytes().to_numpy()
+    letters = sentences.filter(chosen).str.join().item()
+    positions = np.flatnonzero(chosen.to_numpy().repeat(lengths))
+    pairs = [
+        (head.start(), match.start("hypernym"))
+        for match in re.finditer(pattern, letters)
+        for head in _HEAD.finditer(letters, *match.span("hyponyms"))
+    ]
+    return positions[np.array(pairs, np.int64).reshape(-1, 2)]

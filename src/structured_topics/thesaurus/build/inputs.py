@@ -5,22 +5,28 @@ import os
 import re
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import partial
 from importlib.metadata import entry_points
+from itertools import accumulate, chain
 from pathlib import Path
 from typing import Any
+
+import polars as pl
 
 from structured_topics.bundle import BUILT_FILES
 from structured_topics.errors import InputError, InputWarning
 from structured_topics.files.folders import files_below, members_of
 from structured_topics.files.layout import first_lines, has_header
-from structured_topics.files.streams import InputFile, PathLike, suffix_of
+from structured_topics.files.streams import InputFile, PathLike, batched_by_size, suffix_of
+from structured_topics.text.conllu import parsed_batches
 from structured_topics.text.document_frames import text_column
 from structured_topics.text.documents import as_documents, listing_undecodable, texts_of
 from structured_topics.text.file_types import format_of
+from structured_topics.text.tokens import as_series
 from structured_topics.thesaurus import frequencies, lists
 from structured_topics.thesaurus.build.build_settings import Settings
-from structured_topics.thesaurus.build.vector_similarity import is_binary
+from structured_topics.thesaurus.build.vector_files import is_binary
 
 CHARACTERS_IN_SAMPLE_LINE = 2000
 MOST_FILES_OF_LISTS = 2  # A thesaurus or vectors, and counts. More files are a corpus.
@@ -46,7 +52,22 @@ _HEADERS = (
     ("thesaurus", lists.EDGE_COLUMNS),
     ("counts", frequencies.COLUMNS),
 )
-_OF_TEXT = {"text", "table", "jsonl", "parquet"}
+_OF_TEXT = {"text", "table", "jsonl", "parquet", "wikiextractor"}
+
+
+class Position:
+    """How far the reading of some files has come, as a share of their bytes."""
+
+    share: float | None = None
+
+    def following(self, files: list[InputFile]) -> list[InputFile]:
+        """The same files, which now report here."""
+        ends = [0, *accumulate(Path(file).stat().st_size for file in files)]
+
+        def report(number: int, share: float) -> None:
+            self.share = (ends[number] + share * (ends[number + 1] - ends[number])) / max(ends[-1], 1)
+
+        return [replace(file, on_progress=partial(report, number)) for number, file in enumerate(files)]
 
 
 @dataclass(frozen=True)
@@ -55,6 +76,18 @@ class Inputs:
     files: Sequence[PathLike] = ()
     counts: PathLike | None = None
     texts: Iterable[str] = ()
+    position: Position = field(default_factory=Position)
+
+    @property
+    def is_corpus(self) -> bool:
+        return self.kind in ("text", "conllu")
+
+    def batches(self, limit: float | None = None) -> Iterator[tuple[pl.DataFrame, float | None]]:
+        """A corpus as frames of `text`, or of parsed sentences, each with the share that is then read."""
+        frames: Iterable[pl.DataFrame] = chain.from_iterable(map(parsed_batches, self.files))
+        if self.kind == "text":
+            frames = (as_series(texts).to_frame("text") for texts in batched_by_size(self.texts, len, limit))
+        return ((frame, self.position.share) for frame in frames if frame.height)
 
 
 @contextlib.contextmanager
@@ -77,12 +110,12 @@ def open_inputs(given: Any, settings: Settings, output: Path | None = None) -> I
     if settings.format == "spacy" and not pipelines:
         raise InputError(f"{given[0]}: there is no such spaCy pipeline, installed or in a folder")
     but = _left_out(output, paths) if output else []
-    with members_of(paths, settings.encoding, but) as members:
-        files = [member.file for member in members]
+    with members_of(paths, settings.encoding, but, settings.temp_dir) as members:
+        position = Position()
+        files = position.following([member.file for member in members])
         with listing_undecodable(files):
-            yield _sorted_out(
-                dict.fromkeys(pipelines, "spacy") | _formats(files, pipelines, settings), settings
-            )
+            formats = dict.fromkeys(pipelines, "spacy") | _formats(files, pipelines, settings)
+            yield replace(_sorted_out(formats, settings), position=position)
 
 
 def detect(path: PathLike) -> str:

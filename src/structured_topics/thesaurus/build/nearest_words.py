@@ -1,13 +1,14 @@
 """Each word's N most similar words, as a graph whose rows run from the most similar to the least."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from structured_topics.graph.csr import Graph, from_arrays
 from structured_topics.graph.kernels import kernel
-from structured_topics.parallel import map_chunks
+from structured_topics.parallel import WHOLE, Block, map_stream
+from structured_topics.progress import track
 
 WORDS_IN_CHUNK = 256
 DECIMALS = 3  # More would be noise, and would double the size of the file.
@@ -15,13 +16,32 @@ DECIMALS = 3  # More would be noise, and would double the size of the file.
 RowKernel = Callable[[int, NDArray[np.int32], NDArray[np.float32]], None]
 
 
-def rank_rows(kernel: RowKernel, size: int, neighbours: int, threads: int | None) -> Graph:
-    """`kernel(start, words, scores)` offers candidates to the rows of the words from `start` on."""
-    words = np.full((size, min(neighbours, size)), -1, np.int32)
+def rank_rows(
+    kernel: RowKernel, size: int, neighbours: int, threads: int | None, block: Block = WHOLE
+) -> Graph:
+    """`kernel(start, words, scores)` offers candidates to the rows of the words from `start` on.
+
+    The rows outside the block are empty.
+    """
+    span = block.span(size, WORDS_IN_CHUNK)
+    words = np.full((len(span), min(neighbours, size)), -1, np.int32)
     scores = np.zeros(words.shape, np.float32)
-    map_chunks(lambda a, b: kernel(a, words[a:b], scores[a:b]), size, threads, WORDS_IN_CHUNK)
+
+    def fill(row: int) -> None:
+        kernel(span[row], words[row : row + WORDS_IN_CHUNK], scores[row : row + WORDS_IN_CHUNK])
+
+    rows = range(0, len(span), WORDS_IN_CHUNK)
+    for _ in track(map_stream(fill, rows, threads), "Finding similar words", len(rows)):
+        pass
     filled = scores.round(DECIMALS) > 0
-    return from_arrays(scores[filled].round(DECIMALS), words[filled], _starts(filled.sum(axis=1)))
+    sizes = np.pad(filled.sum(axis=1), (span.start, size - span.stop))
+    return from_arrays(scores[filled].round(DECIMALS), words[filled], _starts(sizes))
+
+
+def stacked(blocks: Sequence[Graph]) -> Graph:
+    """The blocks of `rank_rows` as one graph. Adding them would sort the rows by word."""
+    weights, words = np.concatenate([b.data for b in blocks]), np.concatenate([b.indices for b in blocks])
+    return from_arrays(weights, words, np.sum([block.indptr for block in blocks], axis=0))
 
 
 @kernel()
@@ -38,10 +58,17 @@ def offer(words: NDArray[np.int32], scores: NDArray[np.float32], word: int, scor
 
 def ranked(graph: Graph, neighbours: int) -> Graph:
     """The heaviest edges of each row of a graph."""
-    sizes = np.diff(graph.indptr)
-    order = np.lexsort((graph.indices, -graph.data, np.repeat(np.arange(len(sizes)), sizes)))
-    kept = order[np.arange(graph.nnz) - np.repeat(graph.indptr[:-1], sizes) < neighbours]
-    return from_arrays(graph.data[kept], graph.indices[kept], _starts(np.minimum(sizes, neighbours)))
+    rows = np.repeat(np.arange(graph.shape[0]), np.diff(graph.indptr))
+    order = np.lexsort((graph.indices, -graph.data, rows))
+    return nearest(from_arrays(graph.data[order], graph.indices[order], graph.indptr), neighbours)
+
+
+def nearest(similar: Graph, neighbours: int) -> Graph:
+    """The first edges of each row of a graph that is ranked already."""
+    sizes = np.diff(similar.indptr)
+    kept = np.arange(similar.nnz, dtype=np.int32) - np.repeat(similar.indptr[:-1], sizes) < neighbours
+    starts = _starts(np.minimum(sizes, neighbours)).astype(np.int32)
+    return Graph((similar.data[kept], similar.indices[kept], starts), shape=similar.shape)
 
 
 def _starts(sizes: NDArray) -> NDArray:

@@ -3,6 +3,7 @@
 import warnings
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,9 +15,16 @@ from structured_topics.errors import InputError, InputWarning
 from structured_topics.files.outputs import RECORD, OutputFolder
 from structured_topics.files.streams import PathLike, read_lines, write_lines
 from structured_topics.files.tables import to_pandas
+from structured_topics.graph.csr import Graph
+from structured_topics.parallel import WHOLE, Block
 from structured_topics.thesaurus.build.build_settings import (
     MIN_SENSE_SIZE,
+    OF_CLASSES,
+    OF_THESIS,
+    SMALL_VOCABULARY,
+    Neighbourhood,
     Settings,
+    of_corpus,
     parse_settings,
     refuse_idle,
 )
@@ -24,8 +32,11 @@ from structured_topics.thesaurus.build.classes import senses_by_classes
 from structured_topics.thesaurus.build.ego_networks import Inventory, induce_senses
 from structured_topics.thesaurus.build.input_kinds import Source, read_source
 from structured_topics.thesaurus.build.inputs import Inputs, open_inputs
+from structured_topics.thesaurus.build.nearest_vectors import similar_by_cosine
 from structured_topics.thesaurus.build.nearest_words import ranked
 from structured_topics.thesaurus.build.neighbour_senses import disambiguate
+from structured_topics.thesaurus.build.similarity import discounts, similar_by_features
+from structured_topics.thesaurus.build.workspace import temporary_folder
 from structured_topics.thesaurus.thesaurus import Thesaurus
 from structured_topics.thesaurus.write import write_thesaurus
 
@@ -38,6 +49,7 @@ HEADERS = {
     BUILT_FILES["isa"]: "hyponym\thypernym\tcount",
 }
 FILES = tuple(BUILT_FILES.values())
+ROWS_IN_WRITE = 100_000
 
 
 @dataclass(frozen=True)
@@ -71,10 +83,10 @@ def build(inputs: Any, output_dir: PathLike | None = None, **settings: Any) -> B
     """
     chosen = parse_settings(settings)
     path = None if output_dir is None else Path(output_dir)
-    with open_inputs(inputs, chosen, path) as found:
+    with temporary_folder(chosen) as temporary, open_inputs(inputs, chosen, path) as found:
         refuse_idle(settings, found.kind)
         folder = _checked_folder(path, found) if path else None
-        source = read_source(found, chosen)
+        source = read_source(found, chosen, temporary)
     if isinstance(source.lists, Inventory):
         refuse_idle(settings, "inventory")
     built = complete(source, chosen)
@@ -86,7 +98,7 @@ def build(inputs: Any, output_dir: PathLike | None = None, **settings: Any) -> B
 def _checked_folder(path: Path, inputs: Inputs) -> OutputFolder:
     read = [*inputs.files, inputs.counts] if inputs.counts else inputs.files
     folder = OutputFolder(path, "thesaurus", read, _of_first_release(path))
-    names = FILES if inputs.kind in ("text", "conllu") else FILES[:2] if inputs.counts else FILES[:1]
+    names = FILES if inputs.is_corpus else FILES[:2] if inputs.counts else FILES[:1]
     folder.check([*names, *folder.earlier_outputs()])
     return folder
 
@@ -117,13 +129,45 @@ def _save(built: Built, folder: OutputFolder) -> None:
 
 
 def complete(source: Source, settings: Settings) -> Built:
-    """Induce senses, unless the source has them, and resolve the neighbours."""
-    inventory, sizes = source.lists, source.defaults.unless_set(settings)
-    if source.vectors is not None and not isinstance(inventory, Inventory) and inventory.nnz:
-        inventory = senses_by_classes(source.terms, source.vectors, inventory, sizes.max_sense_size, settings)
-    elif not isinstance(inventory, Inventory):
-        least = settings.min_sense_size or MIN_SENSE_SIZE
-        inventory = induce_senses(inventory, sizes.ego_edges, least, settings.seed, settings.threads)
+    """Take the steps that the source still lacks."""
+    if source.lists is None:
+        source = replace(source, lists=similar_words(source, settings))
+    return resolved(source, word_senses(source, settings), settings)
+
+
+def similar_words(source: Source, settings: Settings, block: Block = WHOLE) -> Graph:
+    profiles, neighbours = source.profiles, _neighbourhood(source, settings).neighbours
+    if not isinstance(profiles, np.ndarray):
+        return similar_by_features(profiles, neighbours, settings.threads, block)
+    is_counted = "count" in source.terms
+    sought = profiles * discounts(source.terms["count"].to_numpy())[:, None] if is_counted else profiles
+    return similar_by_cosine(sought, neighbours, settings.threads, profiles, block)
+
+
+def word_senses(source: Source, settings: Settings, block: Block = WHOLE) -> Inventory:
+    lists, sizes = source.lists, _neighbourhood(source, settings)
+    if isinstance(lists, Inventory):
+        return lists
+    if isinstance(source.profiles, np.ndarray) and lists.nnz and _by_classes(source, settings):
+        return senses_by_classes(source.terms, source.profiles, lists, sizes.max_sense_size, settings, block)
+    least = settings.min_sense_size or MIN_SENSE_SIZE
+    return induce_senses(lists, sizes.ego_edges, least, settings.seed, settings.threads, block)
+
+
+def _by_classes(source: Source, settings: Settings) -> bool:
+    if settings.senses:
+        return settings.senses == "classes"
+    return "count" in source.terms and source.terms.height >= SMALL_VOCABULARY
+
+
+def _neighbourhood(source: Source, settings: Settings) -> Neighbourhood:
+    of_ego = of_corpus(source.terms.height) if "count" in source.terms else OF_THESIS
+    return (OF_CLASSES if _by_classes(source, settings) else of_ego).unless_set(settings)
+
+
+def resolved(source: Source, inventory: Inventory, settings: Settings) -> Built:
+    """Give each neighbour of each sense one of its own senses."""
+    sizes = _neighbourhood(source, settings)
     thesaurus, unresolved = disambiguate(source.terms, inventory, settings.threads)
     if not thesaurus.neighbours.nnz:
         raise InputError("no word of the input has a neighbour with a similarity above 0")
@@ -142,4 +186,7 @@ def complete(source: Source, settings: Settings) -> Built:
 def write_counts(table: pl.DataFrame, path: Path) -> None:
     """Write a table that programs read back, and whose words therefore stay exactly as they are."""
     rows = table.select(pl.concat_str(pl.all(), separator="\t")).to_series()
-    write_lines(path, ["\t".join(table.columns), *rows.to_list()])
+    batches = (
+        rows.slice(start, ROWS_IN_WRITE).str.join("\n").item() for start in range(0, len(rows), ROWS_IN_WRITE)
+    )
+    write_lines(path, chain(["\t".join(table.columns)], batches))

@@ -1,114 +1,31 @@
-"""From counts of contexts to each word's most similar words (Biemann and Riedl 2013; thesis 4.1)."""
+"""How alike two words are, by their salient features: smoothed into vectors, or as in the thesis (4.1)."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
-import polars as pl
 import scipy.sparse
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from structured_topics.graph.csr import Graph
 from structured_topics.graph.kernels import kernel
-from structured_topics.parallel import map_chunks
+from structured_topics.graph.prefetch import prefetch
+from structured_topics.parallel import WHOLE, Block, map_chunks, prefetched
+from structured_topics.progress import track
 from structured_topics.text.vectors import Matrix, unit
 from structured_topics.thesaurus.build.build_settings import SMALL_VOCABULARY
-from structured_topics.thesaurus.build.context_features import Kind
-from structured_topics.thesaurus.build.counting import Cooccurrences
 from structured_topics.thesaurus.build.nearest_words import offer, rank_rows
+from structured_topics.thesaurus.build.salience import Salient
 
-# Words that are listed together are of one kind more surely than any others. Words nearby overlap the
-# exact contexts, which overlap each other.
-KIND_WEIGHTS = {
-    **dict.fromkeys(Kind, 1.0),
-    **{Kind.LEFT: 0.8, Kind.RIGHT: 0.8, Kind.BOTH: 0.6, Kind.BEFORE: 0.6, Kind.TWO_BEFORE: 1.2},
-    **{Kind.HEAD: 1.3, Kind.DEPENDENT: 1.3, Kind.CONJUNCT: 2.5, Kind.ITEM: 2.5},
-}
-SMOOTHING = 0.75  # Raises the chance of rare features (Levy, Goldberg and Dagan 2015)
-ENOUGH = 16  # A count above this adds no weight, or a word's main sense would drown its others.
-LARGE_VOCABULARY = 5000  # From here on there are features enough to do without those of two or three words.
-ROWS_BEFORE_PRUNING = 2**24
 HALF_TRUSTED = 100  # The count at which a word's own vector weighs half as much as what others lend it
 DISCOUNT = 0.3  # For a word that occurs 10 times
 DIMENSIONS = 320
-DIMENSIONS_AT_ONCE = 64  # So many of every word fit in a processor's cache.
+DIMENSIONS_AT_ONCE = 32  # So many of every word fit in a processor's cache.
+FLOATS_IN_LINE = 16  # Of that cache
+CELLS_AHEAD = 12
 
 
-def salient_features(
-    parts: Callable[[], Iterator[Cooccurrences]],
-    size: int,
-    smooth: bool,
-    features: int,
-    words_per_feature: int,
-) -> scipy.sparse.csc_array:
-    """A words × features matrix of each word's best features, by lexicographer's mutual information.
-
-    LMI = n(w, f) · log(p(w, f) / (p(w) p(f))), within a kind of feature. If `smooth`, the cells hold a
-    shifted, smoothed form of the logarithm instead, in which a count weighs little.
-    """
-    power = SMOOTHING if smooth else 1
-    shift = 1 if smooth and size >= SMALL_VOCABULARY else 0
-    least_words = 4 if smooth and size >= LARGE_VOCABULARY else 2
-    of_words, of_kinds = np.zeros(len(Kind) * size), np.zeros(len(Kind))
-    for part in parts():
-        cells = part.kinds[part.features] * size + part.entries
-        of_words += np.bincount(cells, part.counts, len(of_words))
-        of_kinds += np.bincount(part.kinds, _feature_counts(part, power), len(Kind))
-
-    def scored() -> Iterator[pl.DataFrame]:
-        columns = 0
-        for part in parts():
-            kinds, chances = part.kinds[part.features], _feature_counts(part, power) / of_kinds[part.kinds]
-            pmi = np.log(part.counts / (of_words[kinds * size + part.entries] * chances[part.features]))
-            pmi -= shift
-            sharers = np.bincount(part.features, pmi > 0)
-            shared = (sharers >= least_words) & (sharers <= words_per_feature)
-            kept = np.flatnonzero((pmi > 0) & shared[part.features])
-            counts, pmi = part.counts[kept], pmi[kept]
-            lmi = weights = counts * pmi
-            if smooth:
-                of_kind = np.array([KIND_WEIGHTS[kind] for kind in Kind])[kinds[kept]]
-                weights = of_kind * pmi * counts.clip(max=ENOUGH) ** 0.25
-                lmi = of_kind * lmi
-            numbers = columns - 1 + np.cumsum(shared, dtype=np.int32)
-            columns += int(shared.sum())
-            cells = {"word": part.entries[kept], "feature": numbers[part.features[kept]]}
-            yield pl.DataFrame(cells | {"lmi": lmi.astype(np.float32), "weight": weights.astype(np.float32)})
-
-    best = _best_of_each_word(scored(), features, size)
-    starts = np.append(0, np.cumsum(best["feature"].rle().struct.field("len").to_numpy())).astype(np.int32)
-    arrays = best["weight"].to_numpy(), best["word"].to_numpy(), starts
-    return scipy.sparse.csc_array(arrays, shape=(size, len(starts) - 1), copy=True)
-
-
-def _feature_counts(part: Cooccurrences, power: float) -> NDArray[np.floating]:
-    """In whole 256ths, so that their sum does not depend on the parts."""
-    return np.round(256 * np.bincount(part.features, part.counts) ** power)
-
-
-def _best_of_each_word(tables: Iterable[pl.DataFrame], features: int, size: int) -> pl.DataFrame:
-    """Keep the rows' order, in which the earlier wins a tie. Prune whenever the rows have doubled."""
-
-    def pruned(rows: pl.DataFrame) -> pl.DataFrame:
-        words = rows["word"].to_numpy()
-        crowded = np.flatnonzero((np.bincount(words, minlength=size) > features)[words])
-        ranks = rows[crowded].select(pl.col("lmi").rank("ordinal", descending=True).over("word"))
-        kept = np.ones(len(words), np.bool_)
-        kept[crowded] = ranks.to_series().to_numpy() <= features
-        return rows.filter(kept)
-
-    held, room = [], ROWS_BEFORE_PRUNING
-    for table in tables:
-        held.append(table)
-        if sum(map(len, held)) > room:
-            held = [pruned(pl.concat(held))]
-            room = max(room, 2 * len(held[0]))
-    return pruned(pl.concat(held))
-
-
-def smoothed_vectors(
-    salient: scipy.sparse.csc_array, counts: NDArray, seed: int, threads: int | None
-) -> Matrix:
+def smoothed_vectors(salient: Salient, counts: NDArray, seed: int, threads: int | None) -> Matrix:
     """A unit vector for each word, from its features and its number of occurrences.
 
     The SVD keeps what many words share, so it knows a rare word only by a few commonplace features.
@@ -117,12 +34,23 @@ def smoothed_vectors(
     own = latent_vectors(salient, seed, threads)
     if len(own) < SMALL_VOCABULARY:
         return own
-    totals = np.repeat(salient.sum(axis=0), np.diff(salient.indptr))
-    weights = salient.data / np.sqrt(totals)
-    itself = np.bincount(salient.indices, weights**2, len(own)).astype(np.float32)[:, None] * own
-    lent = unit(_times_gram(salient, weights, own, threads) - itself)
-    trust = (counts / (counts + HALF_TRUSTED)).astype(np.float32)
-    return unit(unit(lent - lent.mean(axis=0)) * own.any(axis=1, keepdims=True) + trust[:, None] * own)
+    itself = np.zeros(len(own), np.float32)
+
+    def shared_out() -> Iterator[scipy.sparse.csc_array]:
+        for part in salient.parts():
+            part.data = part.data / np.sqrt(part.sum(axis=0)).repeat(np.diff(part.indptr))
+            np.add.at(itself, part.indices, part.data**2)
+            yield part
+
+    lent = _times_gram(track(shared_out(), "Smoothing, pass 3 of 3", len(salient.files)), own, threads)
+    lent -= itself[:, None] * own
+    lent = unit(lent)
+    lent -= lent.mean(axis=0)
+    lent = unit(lent)
+    lent[~own.any(axis=1)] = 0
+    own *= (counts / (counts + HALF_TRUSTED)).astype(np.float32)[:, None]
+    own += lent
+    return unit(own)
 
 
 def discounts(counts: NDArray) -> Matrix:
@@ -130,30 +58,56 @@ def discounts(counts: NDArray) -> Matrix:
     return (1 - DISCOUNT / np.sqrt(counts.clip(10) / 10)).astype(np.float32)
 
 
-def latent_vectors(salient: scipy.sparse.csc_array, seed: int, threads: int | None) -> Matrix:
+def latent_vectors(salient: Salient, seed: int, threads: int | None) -> Matrix:
     """Unit vectors U √S of a truncated SVD of the unit rows, by a randomised method (Halko et al. 2011).
 
     scikit-learn's would hold a dense vector for each of the millions of features.
     """
-    size = salient.shape[0]
-    lengths = np.sqrt(np.bincount(salient.indices, salient.data**2, size)).astype(np.float32)
-    weights = salient.data / lengths[salient.indices]
-    noise = np.random.default_rng(seed).standard_normal((size, DIMENSIONS), np.float32)
+    squares = np.zeros(salient.size, np.float32)
+    for part in prefetched(salient.parts()):
+        np.add.at(squares, part.indices, part.data**2)
+    lengths = np.sqrt(squares)
+
+    def unit_rows(number: int) -> Iterator[scipy.sparse.csc_array]:
+        for part in track(salient.parts(), f"Smoothing, pass {number} of 3", len(salient.files)):
+            part.data = part.data / lengths.take(part.indices)
+            yield part
+
+    basis = np.random.default_rng(seed).standard_normal((salient.size, DIMENSIONS), np.float32)
     # BLAS rounds differently as it splits a product among threads.
     with threadpool_limits(1, "blas"):
-        sketch = _times_gram(salient, weights, noise, threads)
-        basis = sketch @ _whitening(sketch.T @ sketch, 0.5)
-        image = _times_gram(salient, weights, basis, threads)
-        return unit(image @ _whitening(basis.T @ image, 0.75))
+        basis = _times_gram(unit_rows(1), basis, threads)
+        basis = basis @ _whitening(basis.T @ basis, 0.5)
+        image = _times_gram(unit_rows(2), basis, threads)
+        image = image @ _whitening(basis.T @ image, 0.75)
+    return unit(image)
 
 
-def _times_gram(cells: scipy.sparse.csc_array, weights: Matrix, basis: Matrix, threads: int | None) -> Matrix:
-    """M Mᵀ × basis, where M has the weights in those cells."""
+def _times_gram(parts: Iterator[scipy.sparse.csc_array], basis: Matrix, threads: int | None) -> Matrix:
+    """M Mᵀ × basis, where M is the parts side by side. Threads divide the dimensions, so no sum changes."""
+    starts = range(0, basis.shape[1], DIMENSIONS_AT_ONCE)
+    bands = [basis[:, start : start + DIMENSIONS_AT_ONCE] for start in starts]
+    factors, products = ([_aligned_zeros(*band.shape) for band in bands] for _ in range(2))
+    for factor, band in zip(factors, bands, strict=True):
+        factor[:] = band
 
-    def block(start: int, stop: int) -> Matrix:
-        return _gather_and_spread(cells.indptr, cells.indices, weights, basis[:, start:stop].copy())
+    def add(part: scipy.sparse.csc_array) -> None:
+        cells = part.indptr, part.indices.view(np.uint32), part.data
+        map_chunks(
+            lambda band, _: _gather_and_spread(*cells, factors[band], products[band]), len(bands), threads, 1
+        )
 
-    return np.hstack(map_chunks(block, basis.shape[1], threads, DIMENSIONS_AT_ONCE))
+    for part in prefetched(parts):
+        add(part)
+    factors.clear()
+    return np.hstack(products)
+
+
+def _aligned_zeros(rows: int, columns: int) -> Matrix:
+    """A row that starts inside a line of the cache would need one line more."""
+    spare = np.zeros(rows * columns + FLOATS_IN_LINE, np.float32)
+    start = -(spare.ctypes.data // spare.itemsize) % FLOATS_IN_LINE
+    return spare[start : start + rows * columns].reshape(rows, columns)
 
 
 def _whitening(symmetric: Matrix, power: float) -> Matrix:
@@ -165,30 +119,40 @@ def _whitening(symmetric: Matrix, power: float) -> Matrix:
 
 @kernel()
 def _gather_and_spread(
-    feature_starts: NDArray[np.int32], holders: NDArray[np.int32], weights: Matrix, basis: Matrix
-) -> Matrix:
-    product, total = np.zeros_like(basis), np.empty(basis.shape[1], np.float32)
+    feature_starts: NDArray[np.int32],
+    holders: NDArray[np.uint32],
+    weights: Matrix,
+    basis: Matrix,
+    product: Matrix,
+) -> None:
+    width = basis.shape[1]
+    total = np.empty(width, np.float32)
     for feature in range(len(feature_starts) - 1):
         total[:] = 0
         for cell in range(feature_starts[feature], feature_starts[feature + 1]):
-            row, weight = basis[holders[cell]], weights[cell]
-            for at in range(len(total)):
-                total[at] += weight * row[at]
+            ahead = holders[min(cell + CELLS_AHEAD, len(holders) - 1)] * width
+            for line in range(0, DIMENSIONS_AT_ONCE, FLOATS_IN_LINE):
+                prefetch(basis, ahead + line)
+                prefetch(product, ahead + line)
+            word, weight = holders[cell], weights[cell]
+            for at in range(width):
+                total[at] += weight * basis[word, at]
         for cell in range(feature_starts[feature], feature_starts[feature + 1]):
-            row, weight = product[holders[cell]], weights[cell]
-            for at in range(len(total)):
-                row[at] += weight * total[at]
-    return product
+            word, weight = holders[cell], weights[cell]
+            for at in range(width):
+                product[word, at] += weight * total[at]
 
 
-def similar_by_features(holders: scipy.sparse.csc_array, neighbours: int, threads: int | None) -> Graph:
+def similar_by_features(
+    holders: scipy.sparse.csc_array, neighbours: int, threads: int | None, block: Block = WHOLE
+) -> Graph:
     """Similarity is the number of shared features over the geometric mean of both words' numbers."""
     salient = holders.tocsr()
 
     def kernel(start: int, words: NDArray[np.int32], scores: NDArray[np.float32]) -> None:
         _count_shared(salient.indptr, salient.indices, holders.indptr, holders.indices, start, words, scores)
 
-    return rank_rows(kernel, salient.shape[0], neighbours, threads)
+    return rank_rows(kernel, salient.shape[0], neighbours, threads, block)
 
 
 @kernel()

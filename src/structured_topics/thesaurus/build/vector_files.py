@@ -1,4 +1,4 @@
-"""Similar words from word vectors: word2vec's text or binary format, GloVe, or a spaCy pipeline."""
+"""Word vectors as they are published: word2vec's text or binary format, GloVe, or a spaCy pipeline."""
 
 import re
 import warnings
@@ -7,14 +7,10 @@ from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
-from threadpoolctl import threadpool_limits
 
 from structured_topics.errors import InputError, InputWarning, excerpt, line_error
 from structured_topics.files.streams import BLOCK_BYTES, PathLike, opened, read_lines, suffix_of
-from structured_topics.graph.csr import Graph
-from structured_topics.graph.kernels import kernel
 from structured_topics.text.spacy_pipelines import load_pipeline
-from structured_topics.thesaurus.build.nearest_words import offer, rank_rows
 
 Vectors = Iterator[tuple[str, NDArray[np.float32]]]  # From the most frequent word down
 
@@ -115,32 +111,3 @@ def most_frequent(vectors: Vectors, max_words: int) -> tuple[list[str], NDArray[
         raise InputError("the input holds no word vectors")
     matrix = np.stack(list(kept.values()))
     return list(kept), matrix / np.linalg.norm(matrix, axis=1, keepdims=True)
-
-
-def similar_by_cosine(
-    unit_vectors: NDArray[np.float32],
-    neighbours: int,
-    threads: int | None,
-    queries: NDArray[np.float32] | None = None,
-) -> Graph:
-    """With `queries`, a word's neighbours are sought from its row there, not from its own vector."""
-    rows = unit_vectors if queries is None else queries
-
-    def kernel(start: int, words: NDArray[np.int32], scores: NDArray[np.float32]) -> None:
-        _offer_rows(rows[start : start + len(words)] @ unit_vectors.T, start, words, scores)
-
-    # BLAS rounds differently as it splits a product among threads, so each product gets one.
-    with threadpool_limits(1, "blas"):
-        return rank_rows(kernel, len(unit_vectors), neighbours, threads)
-
-
-@kernel()
-def _offer_rows(
-    cosines: NDArray[np.float32], start: int, words: NDArray[np.int32], scores: NDArray[np.float32]
-) -> None:
-    for row in range(len(cosines)):
-        lowest = scores[row, -1]
-        for other in range(cosines.shape[1]):
-            if cosines[row, other] > lowest and other != start + row:
-                offer(words[row], scores[row], other, cosines[row, other])
-                lowest = scores[row, -1]
