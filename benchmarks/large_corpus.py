@@ -60,8 +60,10 @@ def _endless() -> Iterator[str]:
         renamed = rarest[: round(len(rarest) * ((copy + 1) ** exponent - copy**exponent))]
         old, infix = pieces.gather(renamed), SYLLABLES[copy % 70] + SYLLABLES[copy // 70 % 70]
         spellings = pieces.clone().scatter(renamed, old.str.head(1) + infix + old.str.slice(1))
+        may_go = place >= 0
+        may_go[renamed] = False
         for block in blocks:
-            swapped = np.flatnonzero((place[block] >= 0) & (chance.random(len(block)) < SWAPPED))
+            swapped = np.flatnonzero(may_go[block] & (chance.random(len(block)) < SWAPPED))
             others = place[block[swapped]] + chance.integers(-REACH, REACH + 1, len(swapped))
             changed = block.copy()
             changed[swapped] = alike.take(others, mode="wrap")

@@ -148,6 +148,7 @@ def word_senses(source: Source, settings: Settings, block: Block = WHOLE) -> Inv
     lists, sizes = source.lists, _neighbourhood(source, settings)
     if isinstance(lists, Inventory):
         return lists
+    assert lists is not None
     if isinstance(source.profiles, np.ndarray) and lists.nnz and _by_classes(source, settings):
         return senses_by_classes(source.terms, source.profiles, lists, sizes.max_sense_size, settings, block)
     least = settings.min_sense_size or MIN_SENSE_SIZE
