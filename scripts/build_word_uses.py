@@ -10,9 +10,9 @@ import sys
 import numpy as np
 from build_subject_vectors import ranked_terms
 
-from structured_topics.categorization.index import tally
 from structured_topics.categorization.profiles import OFFSETS, WINDOW, context_weights, rarity
 from structured_topics.categorization.uses import FILE
+from structured_topics.graph.csr import tally
 from structured_topics.text.tokens import Integers
 from structured_topics.text.vectors import Matrix, subject_vectors, unit
 

@@ -14,8 +14,9 @@ from structured_topics.categorization.categorizer import listed_texts
 from structured_topics.categorization.index import map_batches
 from structured_topics.categorization.profiles import Profiles
 from structured_topics.categorization.uses import SenseUses
-from structured_topics.categorization.vocabulary import Found, ranges, split
+from structured_topics.categorization.vocabulary import Found, split
 from structured_topics.errors import InputError, excerpt
+from structured_topics.runs import ranges
 from structured_topics.text.tagger import TAGS, tag_tokens
 from structured_topics.text.tokens import Integers, Tokens, as_series, numbered
 from structured_topics.text.vectors import Matrix

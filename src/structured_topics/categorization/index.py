@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import pairwise, starmap
 from typing import TypeVar
 
 import numpy as np
@@ -11,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 
 from structured_topics.parallel import map_chunks
+from structured_topics.runs import batches
 from structured_topics.text.tokens import Integers, Tokens
 
 T = TypeVar("T")
@@ -61,21 +61,10 @@ def plain_reasons(words: Tokens, text_count: int) -> NDArray[np.object_]:
     return reasons
 
 
-def batches(sizes: ArrayLike, limit: int) -> list[slice]:
-    """Cut items into runs whose sizes add up to about the limit."""
-    cuts = np.flatnonzero(np.diff(np.cumsum(sizes) // limit, prepend=-1, append=-1))
-    return list(starmap(slice, pairwise(cuts.tolist())))
-
-
 def map_batches(function: Callable[[slice], T], sizes: ArrayLike, limit: int) -> list[T]:
     """The function's results for at least one batch, on all cores. Batches keep memory bounded."""
-    parts = batches(sizes, limit) or [slice(0, 0)]
+    parts = batches(sizes, limit)
     return map_chunks(lambda index, _: function(parts[index]), len(parts), chunk=1)
-
-
-def tally(rows: Integers, columns: Integers, values: NDArray, shape: tuple[int, int]) -> csr_array:
-    """A matrix of the values, summed where they fall in one cell."""
-    return csr_array((values.astype(np.float32), (rows.astype(np.int32), columns.astype(np.int32))), shape)
 
 
 def scale_rows(matrix: csr_array, factors: NDArray) -> csr_array:

@@ -7,8 +7,9 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from structured_topics.categorization.index import tally
-from structured_topics.categorization.vocabulary import UNKNOWN, Found, Vocabulary, ranges
+from structured_topics.categorization.vocabulary import UNKNOWN, Found, Vocabulary
+from structured_topics.graph.csr import tally
+from structured_topics.runs import ranges
 from structured_topics.text.tokens import Integers
 from structured_topics.text.vectors import Matrix, subject_vectors, unit
 

@@ -8,8 +8,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from structured_topics.categorization.index import Hits, Scored, Scores, batches
-from structured_topics.categorization.vocabulary import ranges
+from structured_topics.categorization.index import Hits, Scored, Scores
+from structured_topics.runs import batches, lists_by_row, ranges
 from structured_topics.text.tokens import Integers, Tokens
 
 _FEW = 32
@@ -53,22 +53,14 @@ def _highest(scores: Scores, top: int) -> tuple[Integers, Scores]:
 
 def as_columns(ranking: Ranking) -> pl.DataFrame:
     """`words, spans`, with a row an item."""
-    words, frames = ranking.hits.words, [pl.DataFrame(schema=_SCHEMA)]
+    words, frames = ranking.hits.words, []
     spellings = pl.Series(words.spellings, dtype=pl.String)
     for count, item, hit, is_new in _pairs(ranking, spellings):
         written = spellings.gather(words.spelling[hit[is_new]])
         spans = pl.Series(np.column_stack([words.start[hit], words.end[hit]]))
-        frames.append(
-            pl.DataFrame({"words": _lists(count, item[is_new], written), "spans": _lists(count, item, spans)})
-        )
+        lists = lists_by_row(written, item[is_new], count), lists_by_row(spans, item, count)
+        frames.append(pl.DataFrame(list(lists), _SCHEMA))
     return pl.concat(frames)
-
-
-def _lists(count: int, item: Integers, values: pl.Series) -> pl.Series:
-    pairs = pl.DataFrame({"item": item, "values": values}).set_sorted("item")
-    lists = pairs.group_by("item", maintain_order=True).all()
-    every = pl.select(item=pl.int_range(count)).join(lists, on="item", how="left", maintain_order="left")
-    return every.select(pl.col("values").fill_null([])).to_series()
 
 
 def as_tuples(ranking: Ranking) -> tuple[list[tuple[str, ...]], list[tuple[tuple[int, int], ...]]]:

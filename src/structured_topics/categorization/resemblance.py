@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
 from structured_topics.bundle import bundled
-from structured_topics.categorization.index import scale_rows, tally
+from structured_topics.categorization.index import scale_rows
 from structured_topics.categorization.vocabulary import Vocabulary
+from structured_topics.graph.csr import tally
 from structured_topics.text.lemmas import singular
 from structured_topics.text.tokens import Integers
 from structured_topics.text.vectors import Matrix, subject_vectors, unit, word_vectors

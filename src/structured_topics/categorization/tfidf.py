@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 from scipy import sparse
 from Stemmer import Stemmer
 
-from structured_topics.categorization.index import Hits, Index, Members, Scored, plain_reasons, tally
+from structured_topics.categorization.index import Hits, Index, Members, Scored, plain_reasons
 from structured_topics.categorization.vocabulary import Found, Vocabulary
+from structured_topics.graph.csr import tally
 from structured_topics.text.tagger import NOUNS, tag
 from structured_topics.text.tokens import Integers
 

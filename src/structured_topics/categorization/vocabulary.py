@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from structured_topics.runs import ranges
 from structured_topics.text.languages import stop_words
 from structured_topics.text.lemmas import lemmas, singular
 from structured_topics.text.spelling import folded
@@ -221,8 +222,3 @@ def _joined(found: Found, texts: list[str], first: Integers, last: Integers, row
     found.term[first], found.shape[first] = rows, found.shape[first] & (_CONTENT | _CAPITAL)
     spellings = tokens.spellings + phrases.to_list()
     return replace(found, tokens=replace(tokens, spellings=spellings, spelling=spelling, end=end))
-
-
-def ranges(start: Integers, sizes: Integers) -> Integers:
-    """So many consecutive numbers from each start, in one array."""
-    return np.arange(sizes.sum()) + np.repeat(start + sizes - np.cumsum(sizes), sizes)

@@ -15,10 +15,10 @@ from structured_topics.categorization.index import (
     plain_reasons,
     scale_columns,
     scale_rows,
-    tally,
 )
 from structured_topics.categorization.resemblance import UNSEEN_RESEMBLANCE, Resemblance, english
 from structured_topics.categorization.vocabulary import UNKNOWN, Found, Vocabulary
+from structured_topics.graph.csr import tally
 from structured_topics.text.languages import foreign_stop_words, function_words
 from structured_topics.text.tokens import Integers
 

@@ -135,8 +135,6 @@ def json_array(pieces: Iterable[str]) -> Iterator[str]:
 
 def joined_by_text(rows: "pl.DataFrame", count: int, separator: str) -> "pl.Series":
     """For each of so many texts, the `shown` of its rows as one string, which is empty if it has none."""
-    import polars as pl
+    from structured_topics.runs import lists_by_row
 
-    joined = rows.group_by("text").agg("shown").with_columns(pl.col("shown").list.join(separator))
-    every = pl.select(text=pl.int_range(count)).join(joined, on="text", how="left", maintain_order="left")
-    return every["shown"].fill_null("")
+    return lists_by_row(rows["shown"], rows["text"], count).list.join(separator)

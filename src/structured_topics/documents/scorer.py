@@ -1,7 +1,6 @@
 """From any text to its shares of the topics."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 import polars as pl
@@ -12,6 +11,7 @@ from structured_topics.documents.word_weights import Sparse, columns_of, count_w
 from structured_topics.documents.words import Mask, Words, content_lemmas, read_words
 from structured_topics.graph.partition import Labels
 from structured_topics.progress import track
+from structured_topics.runs import batches
 from structured_topics.text.tokens import Integers
 from structured_topics.text.vectors import Matrix
 
@@ -34,11 +34,9 @@ class Scorer:
     def shares(self, texts: pl.Series) -> Sparse:
         """Texts × topics. A row sums to 1, or is empty if the text has no known word."""
         sizes = texts.str.len_bytes().fill_null(0).to_numpy() + 4 * len(self.topics)
-        batch = np.cumsum(sizes, dtype=np.int64) // BATCH_BYTES
-        cuts = [0, *(np.flatnonzero(np.diff(batch)) + 1).tolist(), len(texts)]
-        found = []
-        for start, stop in track(pairwise(cuts), "Reading documents", len(cuts) - 1):
-            words = read_words(texts[start:stop])
+        parts, found = batches(sizes, BATCH_BYTES), []
+        for part in track(parts, "Reading documents", len(parts)):
+            words = read_words(texts[part])
             found.append(self.shares_of(words, content_lemmas(words.spellings, self.language, self.ignored)))
         return scipy.sparse.vstack(found, format="csr")
 

@@ -8,6 +8,7 @@ import scipy.sparse
 from numpy.typing import NDArray
 
 from structured_topics.documents.words import Mask, Words
+from structured_topics.graph.csr import tally
 from structured_topics.text.tokens import Integers
 from structured_topics.text.vectors import Matrix, unit, word_vectors
 
@@ -19,8 +20,7 @@ MOST_WORDS = 30_000
 def count_words(rows: Integers, columns: Integers, shape: tuple[int, int]) -> Sparse:
     """How often each row has each column. Column -1 is left out."""
     known = columns >= 0
-    cells = rows[known].astype(np.int32), columns[known].astype(np.int32)
-    return Sparse((np.ones(len(cells[0]), np.float32), cells), shape=shape)
+    return tally(rows[known], columns[known], np.ones(np.count_nonzero(known), np.float32), shape)
 
 
 def columns_of(lemmas: pl.Series, known: pl.Series) -> Integers:

@@ -52,6 +52,12 @@ def moderated(graph: Graph) -> Graph:
     return from_arrays(scaled, graph.indices, graph.indptr)
 
 
+def tally(rows: NDArray, columns: NDArray, values: NDArray, shape: tuple[int, int]) -> scipy.sparse.csr_array:
+    """A matrix of any shape, in a graph's types. Values that fall in one cell are summed."""
+    cells = rows.astype(np.int32), columns.astype(np.int32)
+    return scipy.sparse.csr_array((values.astype(np.float32, copy=False), cells), shape)
+
+
 def from_edges(sources: NDArray, targets: NDArray, weights: NDArray, size: int) -> Graph:
     """A directed graph without loops and zero weights. A repeated edge keeps its largest weight."""
     kept = (sources != targets) & (weights > 0)

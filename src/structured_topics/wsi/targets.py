@@ -5,6 +5,7 @@ from functools import cached_property
 
 import polars as pl
 
+from structured_topics.runs import lists_by_row
 from structured_topics.text.languages import guess_language
 from structured_topics.text.lemmas import lemma, lemmas
 from structured_topics.text.tagger import NOUNS, tag
@@ -89,13 +90,13 @@ def _tagged(contexts: pl.DataFrame) -> pl.DataFrame:
     placed = _from_target(tokens, target)
     if placed["offset"].has_nulls() and (language := foreign_language(contexts["sentence"])):
         placed = _from_target(tokens, target, language)
-    token = pl.struct("token", "lemma", "pos", "offset", "beside")
+    structs = placed.select("token", "lemma", "pos", "offset", "beside").to_struct()
     tagged = contexts.select(
         "word",
         "id",
         pl.col("sentence").str.replace_all(r"\s+", " ").str.strip_chars(),
         nouns=_nouns(tokens, contexts.height),
-        tokens=_by_context(placed, token, contexts.height),
+        tokens=lists_by_row(structs, placed["context"], contexts.height),
     )
     return tagged.hstack(_spans(_parts(contexts), placed))
 
@@ -133,13 +134,7 @@ def _spans(parts: pl.Series, placed: pl.DataFrame) -> pl.DataFrame:
 def _nouns(tokens: pl.DataFrame, size: int) -> pl.Series:
     """The lemmatised nouns of each context, in lower case. As in the paper, a target noun is one of them."""
     chosen = tokens.filter(pl.col("pos").is_in(NOUNS))
-    return _by_context(chosen.select("context", pl.col("lemma").str.to_lowercase()), pl.col("lemma"), size)
-
-
-def _by_context(tokens: pl.DataFrame, item: pl.Expr, size: int) -> pl.Series:
-    lists = tokens.group_by("context").agg(items=item)
-    every = pl.select(context=pl.int_range(size)).join(lists, on="context", how="left", maintain_order="left")
-    return every.select(pl.col("items").fill_null([])).to_series()
+    return lists_by_row(chosen["lemma"].str.to_lowercase(), chosen["context"], size)
 
 
 def _from_target(tokens: pl.DataFrame, target: Target, language: str | None = None) -> pl.DataFrame:
