@@ -14,6 +14,7 @@ from xopen import xopen
 
 from structured_topics.annotations.sheets import QUESTIONS, key, keys
 from structured_topics.errors import InputError
+from structured_topics.files.formulas import escaped_cell, unescaped_cell
 from structured_topics.files.layout import find_layout
 from structured_topics.files.rows import delimited_rows
 from structured_topics.files.streams import write_text
@@ -46,7 +47,6 @@ _KEY = "t[0-9a-f]{16}" + "-[0-9a-f]{6}" * (len(QUESTIONS) - 1)
 _SHEET_CELL = re.compile(
     rf"(?:^|[\t,;|])\"?(?:{_KEY}|{'|'.join(QUESTIONS)})\"?(?:[\t,;|\r]|$)".encode(), re.I | re.M
 )
-_FORMULA = "[=+@-]"
 
 
 def read_marks(files: Sequence[Path]) -> pl.DataFrame:
@@ -104,14 +104,14 @@ def save_marks(
         own = [
             row
             for row in rows[1:]
-            if person(_unescaped(row[place["annotator"]])) == person(annotator)
-            and _unescaped(row[place["model"]]) == model
+            if person(unescaped_cell(row[place["annotator"]])) == person(annotator)
+            and unescaped_cell(row[place["model"]]) == model
         ]
         target = next((row for row in own if row[place["key"]] == its_key), None)
         if target is None:
             rows.append(target := [""] * len(rows[0]))
             for name, text in {"annotator": annotator.strip(), "model": model, "key": its_key}.items():
-                target[place[name]] = f"'{text}" if re.match(_FORMULA, text) else text
+                target[place[name]] = escaped_cell(text)
         for question, mark in marks.items():
             for row in own:  # The topic may stand in another row too, with the labels of an earlier run.
                 if _subject(row[place["key"]], question) == _subject(its_key, question):
@@ -174,7 +174,12 @@ def _answers(file: Path, rows: pl.DataFrame) -> Iterator[tuple]:
     names = rows["annotator"].drop_nulls().to_list()
     author = names[0] if len(set(map(person, names))) == 1 else str(file)
     for row in rows.iter_rows(named=True):
-        source = str(file), row["line"], _unescaped(row["annotator"] or author), _unescaped(row["model"])
+        source = (
+            str(file),
+            row["line"],
+            unescaped_cell(row["annotator"] or author),
+            unescaped_cell(row["model"]),
+        )
         for question in filter(row.get, QUESTIONS):
             mark = None if row[question] == WITHDRAWN else row[question] in YES
             yield *source, question, _subject(row["key"], question), mark
@@ -184,7 +189,3 @@ def _subject(row_key: str, question: str) -> str:
     """The pieces of a key that a question is about: the topic, and any labels that are judged."""
     pieces, asked = row_key.strip().lower().split("-"), QUESTIONS.index(question)
     return "-".join(pieces[:1] + pieces[asked : asked + 1])
-
-
-def _unescaped(cell: str) -> str:
-    return re.sub(f"^'(?={_FORMULA})", "", cell.strip())

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from structured_topics.errors import excerpt, line_error
+from structured_topics.files.formulas import escaped
 from structured_topics.files.layout import Column, Layout, find_layout
 from structured_topics.files.streams import PathLike, write_bytes, write_text
 
@@ -111,7 +112,7 @@ def write_table(frame: pl.DataFrame, path: PathLike) -> None:
     readable = frame.with_columns(
         pl.col(pl.List(pl.String)).list.join(", "), pl.col(pl.Float32, pl.Float64).fill_nan(None)
     )
-    inert = pl.col(pl.String).str.replace(r"^([=+\-@])", "'$1")
+    inert = escaped(pl.col(pl.String))
     safe = readable.with_columns(inert.replace("", None), pl.col(pl.Float32, pl.Float64).round_sig_figs(6))
     write_text(path, safe.write_csv(separator="\t"))
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from structured_topics.errors import InputError
+from structured_topics.files.formulas import unescaped
 from structured_topics.files.layout import find_layout, has_header
 from structured_topics.files.streams import PathLike
 from structured_topics.files.tables import Column, read_table, reject
@@ -38,10 +39,7 @@ def read_topics(path: PathLike) -> ImportedTopics:
 def _from_rows(path: PathLike, rows: pl.DataFrame) -> ImportedTopics:
     sense = pl.col("sense")
     reject(path, rows, ~sense.is_between(0, 10**9 - 1), "the sense id {} is out of range", sense)
-    words = (
-        pl.col("word", "pos").fill_null("").str.replace(r"^'([=+\-@])", "$1")
-    )  # As `write_table` guards them
-    senses = rows.select("topic", words, sense.cast(pl.Int32))
+    senses = rows.select("topic", unescaped(pl.col("word", "pos").fill_null("")), sense.cast(pl.Int32))
     listed = senses.group_by("topic", maintain_order=True).len("listed_size")
     return _counted(senses, listed, malformed=0)
 
