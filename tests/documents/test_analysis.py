@@ -149,6 +149,29 @@ def test_a_changed_corpus_is_noticed(collection, tmp_path):
     assert changed_inputs(tmp_path / "command") == changed_inputs(tmp_path / "library") == ["in.csv"]
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda part: (part / "in.csv").write_text("text\nsomething else\n"),
+        lambda part: (part / "new.txt").write_text("one more document"),
+        lambda part: (part / "in.csv").rename(part / "other.csv"),
+        lambda part: (part / "in.csv").unlink(),
+    ],
+    ids=["edited", "added", "renamed", "removed"],
+)
+def test_a_changed_folder_is_noticed(collection, tmp_path, change):
+    (part := tmp_path / "corpus/part").mkdir(parents=True)
+    collection.to_csv(part / "in.csv", index=False)
+    st.fit(part).save(beside := tmp_path / "library")
+    for _ in range(2):
+        fit_command([part.parent], inside := part.parent / "model")
+    (part / "in.csv").touch()
+    (part / ".DS_Store").write_text("no document")
+    assert changed_inputs(beside) == changed_inputs(inside) == []
+    change(part)
+    assert (changed_inputs(beside), changed_inputs(inside)) == (["part"], ["corpus"])
+
+
 def test_the_output_is_never_read_as_documents(collection, tmp_path):
     (tmp_path / "part").mkdir()
     collection.to_csv(tmp_path / "part/in.csv", index=False)

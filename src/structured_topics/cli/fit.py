@@ -32,8 +32,8 @@ def fit(
 ) -> None:
     """Find the topics of a collection of documents, and each document's topic."""
     from structured_topics.files.streams import read_lines
-    from structured_topics.model.collection import files_among, gathered
-    from structured_topics.model.fit import fit as fit_model
+    from structured_topics.model.collection import inputs_among
+    from structured_topics.model.fit import from_documents
     from structured_topics.model.folder import DOCUMENT_LIST, MANIFEST, model_output, save_model
     from structured_topics.model.listing import listing
     from structured_topics.text.documents import read_documents
@@ -46,15 +46,16 @@ def fit(
                 raise InputError(f"{output} is part of the corpus; choose a new folder for the model")
     folder = model_output(output, [*corpus, *filter(None, [stop_words])])
     folder.check([DOCUMENT_LIST])
-    model = fit_model(
-        gathered(read_documents(corpus, column, id, encoding, but=[output])),
-        column="text",
+    model = from_documents(
+        read_documents(corpus, column, id, encoding, but=[output]),
         topics=topics,
         seed=seed,
         language=None if language == "none" else language,
         stop_words=list(read_lines(stop_words)) if stop_words else (),
     )
-    save_model(replace(model, manifest=model.manifest | {"inputs": files_among(corpus)}), folder)
+    save_model(
+        replace(model, manifest=model.manifest | {"inputs": inputs_among(corpus, but=[output])}), folder
+    )
     table, documents = model.topic_table, model.manifest["documents"]
     unassigned = documents - table["documents"].sum()
     left = f"; {unassigned:,} have no known word, and so no topic" if unassigned else ""

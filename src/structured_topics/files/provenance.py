@@ -1,6 +1,8 @@
-"""Which file a result was made from."""
+"""Which file or folder a result was made from."""
 
-from collections.abc import Callable
+import hashlib
+import os
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -8,6 +10,7 @@ from typing import Any
 import polars as pl
 
 from structured_topics.bundle import bundled
+from structured_topics.files.folders import files_below
 from structured_topics.files.streams import PathLike, checksum
 from structured_topics.files.tables import parquet_metadata, read_parquet, write_parquet
 
@@ -20,6 +23,19 @@ def provenance(path: PathLike) -> dict[str, str]:
     if file.resolve().is_relative_to(bundled("resources")):
         return {"source": f"{EMBEDDED} {file.name}", "sha256": checksum(file)}
     return {"source": file.name, "sha256": checksum(file), "file": str(file)}
+
+
+def folder_provenance(folder: Path, but: Sequence[Path] = ()) -> dict[str, str]:
+    """The same for the files that are read from a folder. `but` are paths in it that are no input."""
+    return {"source": folder.resolve().name, "sha256": folder_checksum(folder, but), "file": str(folder)}
+
+
+def folder_checksum(folder: Path, but: Sequence[Path]) -> str:
+    """Of the files' contents and of their places in the folder, which become the ids of documents."""
+    digest = hashlib.sha256()
+    for file in filter(Path.is_file, files_below(folder, but)):
+        digest.update(os.fsencode(f"{file.relative_to(folder).as_posix()}\0{checksum(file)}"))
+    return digest.hexdigest()
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,7 +14,7 @@ from structured_topics.bundle import SAMPLES
 from structured_topics.documents.scorer import Scorer, first_topics, joined_shares
 from structured_topics.documents.word_weights import Sparse
 from structured_topics.errors import InputError
-from structured_topics.files.provenance import Sourced, provenance
+from structured_topics.files.provenance import Sourced, folder_provenance, provenance
 from structured_topics.files.streams import read_lines
 from structured_topics.graph.partition import Labels
 from structured_topics.model.folder import BOILERPLATE, DOCUMENTS, SHARES, TYPICAL, VOCABULARY
@@ -38,10 +38,10 @@ def gathered(frames: Iterable[pl.DataFrame]) -> pl.DataFrame:
     return pl.concat(list(frames) or [none], how="diagonal_relaxed")
 
 
-def documents_in(source: Any, column: str | None, id: str | None, encoding: str) -> pl.DataFrame:
+def documents_in(source: Any, column: str | None, id: str | None, encoding: str) -> Iterator[pl.DataFrame]:
     if _is_thesaurus(source):
         raise InputError("this is a thesaurus, not documents; open it with st.read_thesaurus")
-    return gathered(as_documents(source, column, id, encoding))
+    return as_documents(source, column, id, encoding)
 
 
 def _is_thesaurus(source: Any) -> bool:
@@ -55,17 +55,17 @@ def _is_thesaurus(source: Any) -> bool:
     return False
 
 
-def files_among(source: Any) -> dict[str, dict[str, str]]:
-    """The `inputs` of a model: those of a path, or of a list of `Path`s, that are files."""
-    paths = (
-        [Path(source)]
-        if isinstance(source, str | Path)
-        else source
-        if isinstance(source, list | tuple)
-        else []
-    )
-    files = [path for path in paths if isinstance(path, Path) and path.is_file()]
-    return {f"documents-{number}": provenance(file) for number, file in enumerate(files, 1)}
+def inputs_among(source: Any, but: Sequence[Path] = ()) -> dict[str, dict[str, str]]:
+    """The `inputs` of a model: the files and folders of a path or a list of `Path`s, less those in `but`."""
+    if isinstance(source, str | Path):
+        source = [Path(source)]
+    paths = [path for path in source if isinstance(path, Path)] if isinstance(source, list | tuple) else []
+    found = [
+        folder_provenance(path, but) if path.is_dir() else provenance(path)
+        for path in paths
+        if path.is_dir() or path.is_file()
+    ]
+    return {f"documents-{number}": one for number, one in enumerate(found, 1)}
 
 
 def collection_parts(documents: pl.DataFrame, learned: "Learned") -> dict[str, Sourced]:

@@ -64,7 +64,7 @@ def fit(
 
     topics = whole_number(None).checked("topics", topics)
     if not isinstance(source, Thesaurus):
-        from structured_topics.model.collection import documents_in, files_among
+        from structured_topics.model.collection import documents_in, inputs_among
 
         if threshold is not None or frequencies is not None:
             raise InputError("threshold and frequencies apply to a thesaurus; for texts, give stop_words")
@@ -72,10 +72,11 @@ def fit(
         lexicons = _lexicons(
             EMBEDDED if isinstance(isa, str) and isa == AUTO else isa, domains, hypernyms, labels
         )
-        documents = documents_in(source, column, id, encoding)
-        model = from_documents(documents, method, topics, seed, language, stop_words, threads, settings)
-        model = replace(model, manifest=model.manifest | {"inputs": files_among(source)})
-        return described(model, lexicons, only_shown=True)
+        frames = documents_in(source, column, id, encoding)
+        model = from_documents(
+            frames, topics, seed, language, stop_words, lexicons, method, threads, settings
+        )
+        return replace(model, manifest=model.manifest | {"inputs": inputs_among(source)})
 
     if language != AUTO or list(stop_words) or column or id or encoding != "utf-8":
         raise InputError("language, stop_words, column, id and encoding apply to texts, not to a thesaurus")
@@ -116,20 +117,23 @@ def clustered(
 
 
 def from_documents(
-    documents: pl.DataFrame,
-    method: plugins.Function,
+    frames: Iterable[pl.DataFrame],
     topics: int | None,
     seed: int,
     language: str | None,
     stop_words: Iterable[str],
-    threads: int | None,
-    settings: dict[str, Any],
+    lexicons: Lexicons | None = None,
+    method: plugins.Function = TEXT_METHOD,
+    threads: int | None = None,
+    settings: dict[str, Any] | None = None,
 ) -> Model:
-    """The topics of a frame of `id`, `text` and further columns, without labels and measures."""
+    """The labelled topics of the frames that the reader of documents gives."""
     from structured_topics.documents.learn import learn
     from structured_topics.documents.topic_merging import merge_order
-    from structured_topics.model.collection import collection_parts
+    from structured_topics.model.collection import collection_parts, gathered
     from structured_topics.model.hierarchy import tree_part
+
+    documents, settings = gathered(frames), settings or {}
 
     def clustering(thesaurus: "Thesaurus", largest: int | None) -> "Labels":
         limited = settings | {"min_size": None, "max_size": largest} if largest else settings
@@ -141,9 +145,9 @@ def from_documents(
     manifest = _manifest(method, settings, seed)
     manifest |= {"documents": documents.height, "language": learned.scorer.language}
     model = _partitioned(learned.thesaurus, learned.sense_topics, manifest, learned.relevance)
-    return replace(
-        model, parts=collection_parts(documents, learned) | {TREE: tree_part(merge_order(learned.links))}
-    )
+    parts = collection_parts(documents, learned) | {TREE: tree_part(merge_order(learned.links))}
+    lexicons = lexicons or _lexicons(EMBEDDED, EMBEDDED, "isa", None)
+    return described(replace(model, parts=parts), lexicons, only_shown=True)
 
 
 def reduced(model: Model, count: int, lexicons: Lexicons | None = None) -> Model:

@@ -1,15 +1,19 @@
 """Whether a stored model's inputs are still what they were."""
 
+import contextlib
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from structured_topics.bundle import bundled
-from structured_topics.files.provenance import EMBEDDED
+from structured_topics.files.folders import files_below
+from structured_topics.files.provenance import EMBEDDED, folder_checksum
 from structured_topics.files.streams import checksum
 from structured_topics.files.tables import parquet_metadata
 from structured_topics.model.folder import DOMAINS, TOPICS, open_folder
 from structured_topics.thesaurus.store import SENSES
+
+CHECKSUMS_HELD = 1000
 
 
 def changed_inputs(path: Path) -> list[str]:
@@ -27,29 +31,42 @@ def changed_inputs(path: Path) -> list[str]:
     return [
         source["source"]
         for kind, source in inputs.items()
-        if "sha256" in source and {_present_checksum(source), newest.get(kind)} - {None, source["sha256"]}
+        if "sha256" in source
+        and {_present_checksum(source, path), newest.get(kind)} - {None, source["sha256"]}
     ]
 
 
-def _present_checksum(source: dict[str, Any]) -> str | None:
+def _present_checksum(source: dict[str, Any], model: Path) -> str | None:
     prefix, _, name = source["source"].partition(" ")
     if "file" in source:
-        files = [Path(source["file"])]
+        places = [Path(source["file"])]
+    elif prefix == EMBEDDED:
+        places = [bundled(f"resources/{name}"), bundled(f"resources/thesauri/{name}")]
     else:
-        files = (
-            [bundled(f"resources/{name}"), bundled(f"resources/thesauri/{name}")]
-            if prefix == EMBEDDED
-            else []
-        )
-    for file in filter(Path.is_file, files):
-        status = file.stat()
-        return _checksum(file, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+        places = []
+    for place in places:
+        with contextlib.suppress(OSError):
+            if place.is_file():
+                return _file_checksum(place, _stamp([place]))
+            if place.is_dir():  # The model may have been saved in the folder of its documents.
+                return _folder_checksum(place, model, _stamp(files_below(place, but=[model])))
     return None
 
 
-@lru_cache(1000)
-def _checksum(file: Path, *_stamp: int) -> str:
+def _stamp(files: list[Path]) -> int:
+    """A number that changes when any of the files does, and spares reading them until then."""
+    statuses = ((file, file.stat()) for file in files if file.is_file())
+    return hash(tuple((file, its.st_size, its.st_mtime_ns, its.st_ctime_ns) for file, its in statuses))
+
+
+@lru_cache(CHECKSUMS_HELD)
+def _file_checksum(file: Path, _stamp: int) -> str:
     return checksum(file)
+
+
+@lru_cache(CHECKSUMS_HELD)
+def _folder_checksum(folder: Path, model: Path, _stamp: int) -> str:
+    return folder_checksum(folder, but=[model])
 
 
 def _inputs_of_last_run(model: Path) -> dict[str, str]:
