@@ -1,6 +1,5 @@
 """How much an English word resembles a topic, by the embedded vectors and domain lexicon."""
 
-import lzma
 from dataclasses import dataclass
 from functools import cache
 
@@ -9,10 +8,10 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
-from structured_topics.bundle import bundled
 from structured_topics.categorization.index import scale_rows
 from structured_topics.categorization.vocabulary import Vocabulary
 from structured_topics.graph.csr import tally
+from structured_topics.lexicon.embedded import read_embedded
 from structured_topics.text.lemmas import singular
 from structured_topics.text.tokens import Integers
 from structured_topics.text.vectors import Matrix, subject_vectors, unit, word_vectors
@@ -64,10 +63,7 @@ def english() -> English:
 
 
 def _domain_lexicon() -> pl.DataFrame:
-    # The checks of `read_domains` are for users' files, and would double the time that an index takes.
-    text = lzma.decompress(bundled("resources/domains.tsv.xz").read_bytes())
-    table = pl.read_csv(text, separator="\t", quote_char=None, schema_overrides={"weight": pl.Float32})
-    return table.filter(pl.col("word").str.contains("^[a-z]{2,}$"))
+    return read_embedded("domains").filter(pl.col("word").str.contains("^[a-z]{2,}$"))
 
 
 class Resemblance:

@@ -22,10 +22,11 @@ from structured_topics.evaluation.measures import (
     part_name,
     users_measure,
 )
-from structured_topics.files.provenance import EMBEDDED, Sourced
+from structured_topics.files.provenance import EMBEDDED, Sourced, provenance
 from structured_topics.files.streams import checksum
 from structured_topics.labeling import ISA_STRATEGIES, WORDNET_STRATEGIES
 from structured_topics.lexicon.domains import read_domains
+from structured_topics.lexicon.embedded import SCHEMAS, read_embedded
 from structured_topics.lexicon.isa import isa_hypernyms, read_isa
 from structured_topics.lexicon.wordnet import direct_hypernyms
 from structured_topics.model.folder import DOCUMENTS
@@ -45,11 +46,7 @@ STRATEGIES = {"wordnet": "direct", "isa": "counts-tfidf"}  # The thesis's choice
 LEADING_SENSES = 20
 BY_USER = "user"  # In `named_by`
 
-_READERS: dict[str, tuple[Callable[..., pl.DataFrame], list[str]]] = {
-    "frequencies": (read_frequencies, ["word", "count"]),
-    "isa": (read_isa, ["hyponym", "hypernym", "count"]),
-    "domains": (read_domains, ["word", "domain", "weight"]),
-}
+_READERS = {"frequencies": read_frequencies, "isa": read_isa, "domains": read_domains}
 
 
 @dataclass(frozen=True)
@@ -71,9 +68,10 @@ class Lexicons:
 
 def read_lexicon(kind: str, source: Any) -> Sourced:
     """The table of `frequencies`, `isa` or `domains` in a file or a frame, or the "embedded" one."""
-    reader, columns = _READERS[kind]
+    columns = SCHEMAS[kind].names()
     if isinstance(source, str | PathLike):
-        found = _embedded(kind) if source == EMBEDDED else Sourced.read(source, reader)
+        is_embedded = source == EMBEDDED or Path(source) == embedded_table(kind)
+        found = _embedded(kind) if is_embedded else Sourced.read(source, _READERS[kind])
     elif set(columns) <= set(getattr(source, "columns", ())):
         found = Sourced(pl.DataFrame(source[columns]), {"source": "a table in memory"})
     else:
@@ -88,7 +86,7 @@ def read_lexicon(kind: str, source: Any) -> Sourced:
 
 @cache
 def _embedded(kind: str) -> Sourced:
-    return Sourced.read(embedded_table(kind), _READERS[kind][0])
+    return Sourced(read_embedded(kind), provenance(embedded_table(kind)))
 
 
 def lexicons_of(model: Model) -> Lexicons:
