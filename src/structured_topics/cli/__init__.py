@@ -14,7 +14,7 @@ from structured_topics.cli.senses import disambiguate, senses
 from structured_topics.cli.serve import serve
 from structured_topics.cli.topics import export, topics
 from structured_topics.cli.workflow import PASS_THROUGH, init, run
-from structured_topics.errors import one_line_errors
+from structured_topics.program import whole_program
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(fit)
@@ -48,5 +48,5 @@ def _program(
 
 
 def main() -> None:
-    with one_line_errors():
+    with whole_program():
         app(prog_name="structured-topics")

@@ -1,7 +1,6 @@
 """`python -m structured_topics.workflow.steps MODULE.FUNCTION --argument VALUE…` calls one step."""
 
 import argparse
-import gc
 import json
 import os
 import sys
@@ -11,7 +10,7 @@ from inspect import signature
 from types import UnionType
 from typing import Any, get_args, get_origin
 
-from structured_topics.errors import one_line_errors
+from structured_topics.program import whole_program
 
 
 def _option(annotation: Any) -> dict[str, Any]:
@@ -35,14 +34,12 @@ def parse_arguments(step: Callable[..., None], words: list[str]) -> dict[str, An
 
 
 def main(name: str, *words: str) -> None:
-    # Imports make millions of objects and no garbage; collecting among them costs a sixth of a short job.
-    gc.set_threshold(1_000_000)
     module, function = name.rsplit(".", 1)
-    step = getattr(import_module(f"{__package__}.{module}"), function)
-    with one_line_errors():
+    with whole_program():
+        step = getattr(import_module(f"{__package__}.{module}"), function)
         step(**parse_arguments(step, list(words)))
     sys.stdout.flush()
-    os._exit(0)  # The outputs are closed, and taking Numba and Polars apart costs as much again.
+    os._exit(0)  # The outputs are closed, and Numba and Polars are slow to take apart.
 
 
 if __name__ == "__main__":
