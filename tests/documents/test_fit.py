@@ -88,6 +88,7 @@ def test_transform_of_new_texts(model, topic_of):
 def test_a_sample_serves_for_a_large_collection(collection, monkeypatch):
     monkeypatch.setattr(learn, "SAMPLE_DOCUMENTS", 120)
     monkeypatch.setattr("structured_topics.documents.scorer.BATCH_BYTES", 5000)
+    monkeypatch.setattr("structured_topics.documents.scorer.FITS_AT_ONCE", 100)
     model = st.fit(collection, topics=4)
     assert ami(collection["subject"], model.documents["topic"]) == pytest.approx(1)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
+import scipy.sparse
 from numpy.typing import NDArray
 
 from structured_topics.documents.document_thesaurus import build_thesaurus
@@ -91,10 +92,10 @@ def learn(
     vocabulary, boilerplate = vocabulary.with_columns(weight=weights), pl.concat([boilerplate, answers])
     scorer = Scorer(language, ignored, boilerplate, vocabulary, space.word_scores(labels), np.unique(labels))
 
-    is_whole = sample.equals(distinct.gather(sampled)) and len(sample) == len(distinct)
-    shares = scorer.shares_of(words, lemmas)[np.argsort(sampled)] if is_whole else scorer.shares(distinct)
+    shares = _shares(scorer, distinct, sampled, sample, scorer.shares_of(words, lemmas))
     typicality = np.zeros(len(texts))
-    typicality[np.unique(place, return_index=True)[1][sampled]] = scorer.fits(words, lemmas, kept).max(axis=1)
+    best = np.concatenate([fits.max(axis=1) for fits in scorer.fits(words, lemmas, kept)])
+    typicality[np.unique(place, return_index=True)[1][sampled]] = best
     learned = Learned(
         thesaurus, sense_topics, relevance, space.links(labels), scorer, shares[place], typicality
     )
@@ -122,6 +123,15 @@ def _find_topics(
     weights = weights * space.focus(labels)
     space = Space(weighted(counts, weights), general)
     return thesaurus, uses, space, merged_down(space, labels, topics), weights
+
+
+def _shares(scorer: Scorer, texts: pl.Series, sampled: Integers, sample: pl.Series, known: Sparse) -> Sparse:
+    """The shares of all texts. Those of the sample are `known`, and serve for each text that it has whole."""
+    row = np.full(len(texts), -1)
+    row[sampled] = np.where((sample == texts.gather(sampled)).to_numpy(), np.arange(len(sampled)), -1)
+    unread = np.flatnonzero(row < 0)
+    row[unread] = len(sampled) + np.arange(len(unread))
+    return scipy.sparse.vstack([known, scorer.shares(texts.gather(unread))], format="csr")[row]
 
 
 def _largest_first(learned: Learned) -> Learned:

@@ -1,10 +1,12 @@
 """From any text to its shares of the topics."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 import scipy.sparse
+from numpy.typing import NDArray
 
 from structured_topics.documents.topic_merging import membership
 from structured_topics.documents.word_weights import Sparse, columns_of, count_words, weighted
@@ -16,6 +18,7 @@ from structured_topics.text.tokens import Integers
 from structured_topics.text.vectors import Matrix
 
 BATCH_BYTES = 8_000_000
+FITS_AT_ONCE = 500_000
 SHARPNESS = 6  # A topic that fits a text half as well as its best gets exp(-3) of the best one's share.
 LEAST_SHARE = 0.05  # Of the best topic's
 
@@ -33,8 +36,7 @@ class Scorer:
 
     def shares(self, texts: pl.Series) -> Sparse:
         """Texts × topics. A row sums to 1, or is empty if the text has no known word."""
-        sizes = texts.str.len_bytes().fill_null(0).to_numpy() + 4 * len(self.topics)
-        parts, found = batches(sizes, BATCH_BYTES), []
+        parts, found = batches(texts.str.len_bytes().fill_null(0).to_numpy(), BATCH_BYTES), []
         for part in track(parts, "Reading documents", len(parts)):
             words = read_words(texts[part])
             found.append(self.shares_of(words, content_lemmas(words.spellings, self.language, self.ignored)))
@@ -42,7 +44,10 @@ class Scorer:
 
     def shares_of(self, words: Words, lemmas: pl.Series) -> Sparse:
         """The same for texts that have been read already."""
-        fits = self.fits(words, lemmas, words.outside(self.boilerplate)).astype(np.float64)
+        fits = self.fits(words, lemmas, words.outside(self.boilerplate))
+        return scipy.sparse.vstack([self._shares_by(some.astype(np.float64)) for some in fits], format="csr")
+
+    def _shares_by(self, fits: NDArray[np.float64]) -> Sparse:
         best = fits.max(axis=1, keepdims=True)
         shares = np.exp(SHARPNESS * (fits - best) / (np.abs(best) + 1e-9))
         shares[(shares < LEAST_SHARE) | ~fits.any(axis=1, keepdims=True)] = 0
@@ -50,11 +55,13 @@ class Scorer:
         shares = (shares / np.maximum(shares.sum(axis=1, keepdims=True), 1)).astype(np.float32)
         return joined_shares(Sparse(shares), self.topics)
 
-    def fits(self, words: Words, lemmas: pl.Series, kept: Mask) -> Matrix:
-        """Texts × columns, by the words that are `kept`."""
+    def fits(self, words: Words, lemmas: pl.Series, kept: Mask) -> Iterator[Matrix]:
+        """Texts × columns, by the words that are `kept`, for a few texts at a time."""
         columns = columns_of(lemmas, self.vocabulary["lemma"])[words.spelling[kept]]
         counts = count_words(words.text[kept], columns, (len(words.text_hash), len(self.scores)))
-        return weighted(counts, self.vocabulary["weight"].to_numpy()) @ self.scores
+        vectors = weighted(counts, self.vocabulary["weight"].to_numpy())
+        for rows in batches(np.full(vectors.shape[0], len(self.topics)), FITS_AT_ONCE):
+            yield vectors[rows] @ self.scores
 
 
 def joined_shares(shares: Sparse, topics: Labels) -> Sparse:

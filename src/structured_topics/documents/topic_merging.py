@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from structured_topics.documents.moves import best_fits, topic_sums
 from structured_topics.documents.word_weights import Sparse
 from structured_topics.graph.partition import Labels, number_topics
 from structured_topics.graph.tree import Merges, cut_tree
@@ -20,6 +21,8 @@ LEADING_WORDS = 10
 COMPANY = 5  # How much the company of a topic's leading words raises a word
 NEAR = 0.01  # What modularity may fall short of the best, so that there are more topics
 SLACK = 0.1  # Of a topic's mean volume
+
+_ROWS_IN_CACHE = 1024
 
 
 def membership(labels: Labels, size: int | None = None) -> Sparse:
@@ -73,7 +76,7 @@ class Space:
     def settled(self, labels: Labels, passes: int) -> Labels:
         """Move each document to the topic that it fits best. A topic that would be emptied stays."""
         for _ in range(passes):
-            moved = self._fits(labels).argmax(axis=1).astype(np.int32)
+            moved = self._best_topics(labels)
             while len(lost := np.flatnonzero(np.bincount(moved, minlength=labels.max() + 1) == 0)):
                 moved = np.where(np.isin(labels, lost), labels, moved)
             labels, changed = moved, np.mean(moved != labels)
@@ -81,25 +84,29 @@ class Space:
                 break
         return labels
 
-    def _fits(self, labels: Labels) -> Matrix:
-        """Documents × topics. Each is taken out of its own topic, where its rare words would hold it."""
-        documents, members, own = self.documents, membership(labels), (np.arange(len(labels)), labels)
-        sums = (members @ documents).toarray()
-        profiles = sums**FLATTENING
-        squares = np.einsum("ij,ij->i", profiles, profiles)
-        fits = documents @ (profiles.T / np.sqrt(squares))
-        cells = (
-            np.repeat(labels.astype(np.intp) * sums.shape[1], np.diff(documents.indptr)) + documents.indices
-        )
-        without = np.maximum(sums.take(cells) - documents.data, 1e-12) ** FLATTENING
-        lost = np.add.reduceat(profiles.take(cells) ** 2 - without**2, documents.indptr[:-1])
-        fits[own] = np.add.reduceat(documents.data * without, documents.indptr[:-1])
-        fits[own] /= np.sqrt(np.maximum(squares[labels] - lost, 1e-6))
+    def _best_topics(self, labels: Labels) -> Labels:
+        """Each document is taken out of its own topic, where its rare words would hold it."""
+        documents, starts = self.documents, self.documents.indptr[:-1]
+        sums, places = topic_sums(documents, labels)
+        profiles = Sparse((sums.data**FLATTENING, sums.indices, sums.indptr), sums.shape)
+        squares = np.einsum("ij,ij->i", dense := profiles.toarray(), dense)
+        without = np.maximum(sums.data.take(places) - documents.data, 1e-12) ** FLATTENING
+        lost = np.add.reduceat(profiles.data.take(places) ** 2 - without**2, starts)
+        own = np.add.reduceat(documents.data * without, starts)
+        own /= np.sqrt(np.maximum(squares[labels] - lost, 1e-6))
+        profiles.data /= np.repeat(np.sqrt(squares), np.diff(profiles.indptr))
+        return best_fits(documents, profiles.T.toarray(order="C"), labels, own, self._general_fits(labels))
 
-        gists, centres = self._gists, members @ self._gists
-        general = gists @ unit(centres).T
-        general[own] = np.einsum("ij,ij->i", gists, unit(centres[labels] - gists))
-        return fits + self.trust * general
+    def _general_fits(self, labels: Labels) -> Matrix:
+        """Documents × topics by general English, again each without itself."""
+        gists, centres = self._gists, membership(labels) @ self._gists
+        fits = gists @ unit(centres).T
+        for first in range(0, len(labels), _ROWS_IN_CACHE):
+            rows = slice(first, first + _ROWS_IN_CACHE)
+            own = np.einsum("ij,ij->i", gists[rows], unit(centres[labels[rows]] - gists[rows]))
+            fits[rows][np.arange(len(own)), labels[rows]] = own
+        fits *= self.trust
+        return fits
 
     def links(self, labels: Labels) -> NDArray[np.float64]:
         """Topics × topics: the sum of the similarities of their documents, each without itself."""
@@ -112,12 +119,15 @@ def merged_down(space: Space, labels: Labels, topics: int | None) -> Labels:
     """Each document's topic among so many. They merge in rounds, between which the documents move."""
     while True:
         labels = space.settled(labels, passes=3)
+        if labels.max() + 1 == topics:
+            break
         links = space.links(labels)
         merges = merge_order(links)
         wanted = topics or natural_number(links, merges)
         if len(links) <= wanted:
-            return number_topics(space.settled(labels, passes=10))
+            break
         labels = cut_tree(merges, max(wanted, int(KEPT_IN_ROUND * len(links))))[labels]
+    return number_topics(space.settled(labels, passes=10))
 
 
 def merge_order(links: NDArray[np.float64]) -> Merges:
@@ -125,20 +135,31 @@ def merge_order(links: NDArray[np.float64]) -> Merges:
 
     That is the sum over the groups of the share of their links that stays inside (Shi and Malik 2000).
     """
-    links, alive, merges = links.copy(), np.arange(len(links)), []
+    links, volume, merges = links.copy(), links.sum(axis=1), []
+    inner, is_merged = links.diagonal(), np.zeros(len(links), bool)  # A view, which follows the links
     # Without this, a handful of documents that are like nothing else would stay a topic to the end.
     slack = SLACK * links.sum() / len(links) + 1e-9
-    while len(alive) > 1:
-        among = links[np.ix_(alive, alive)]
-        inner, volume = among.diagonal(), among.sum(axis=1)
+
+    def losses_of(group: int) -> NDArray[np.float64]:
         apart = inner / (volume + slack)
-        joined = (inner[:, None] + inner + 2 * among) / (volume[:, None] + volume + slack)
-        loss = apart[:, None] + apart - joined
-        np.fill_diagonal(loss, np.inf)
-        host, guest = alive[sorted(divmod(loss.argmin(), len(alive)))]
+        loss = (
+            apart[group]
+            + apart
+            - (inner[group] + inner + 2 * links[group]) / (volume[group] + volume + slack)
+        )
+        loss[is_merged] = loss[group] = np.inf
+        return loss
+
+    losses = np.array([losses_of(group) for group in range(len(links))])
+    for _ in range(len(links) - 1):
+        host, guest = sorted(divmod(int(losses.argmin()), len(links)))
         links[host] += links[guest]
         links[:, host] += links[:, guest]
-        alive = alive[alive != guest]
+        volume[host] += volume[guest]
+        is_merged[guest] = True
+        # A merge changes no loss between other groups.
+        losses[guest] = losses[:, guest] = np.inf
+        losses[host] = losses[:, host] = losses_of(host)
         merges.append((host, guest))
     return np.array(merges, np.int64).reshape(-1, 2)
 

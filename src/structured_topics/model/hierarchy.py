@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 import polars as pl
 import scipy.sparse
-from scipy.cluster.hierarchy import linkage
 from threadpoolctl import threadpool_limits
 
 from structured_topics.documents.topic_merging import membership
@@ -31,6 +30,8 @@ def tree_of(model: "Model") -> Merges:
     """The merges of the rows of `topics`. A model that has none stored gets them by Ward's method."""
     if TREE in model.parts:
         return model.parts[TREE].table.to_numpy()
+    from scipy.cluster.hierarchy import linkage  # It is slow to import, and a fit on texts needs none.
+
     sizes = model.structure["size"].to_numpy()
     if len(sizes) < 2:
         return np.zeros((0, 2), np.int64)
