@@ -72,7 +72,7 @@ class OutputFolder:
 
     def _take(self, source: Path, outdated: list[str]) -> None:
         files = {file.relative_to(source).as_posix(): file for file in source.rglob("*") if file.is_file()}
-        self.check([*files, *outdated])
+        self.check(dict.fromkeys([*files, *outdated]))  # Each check reads the whole file.
         record = self._record()
         entries = [[self.kind, name, checksum(file)] for name, file in sorted(files.items())]
         # Appending is safe while other commands write here, and a kill leaves old and new files known.

@@ -49,7 +49,8 @@ def _graph(
     )
     if extra is not None:
         senses = senses.join(extra, on="row", how="left", maintain_order="left")
-    edges = scipy.sparse.triu(subgraph(model.thesaurus.adjacency, senses["row"].to_numpy()))
+    adjacency = model.thesaurus.adjacency
+    edges = scipy.sparse.triu(adjacency if topic is None else subgraph(adjacency, senses["row"].to_numpy()))
     return senses.select(sense_name()).to_series(), senses.drop("row"), edges
 
 
