@@ -9,11 +9,13 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
 from structured_topics.errors import InputError, InputWarning, excerpt
 from structured_topics.files.folders import Member, members_of
 from structured_topics.files.layout import Column, find_layout
+from structured_topics.files.rows import NO_SEPARATOR
 from structured_topics.files.streams import EncodingError, InputFile, PathLike
 from structured_topics.files.tables import read_table, reject
 from structured_topics.progress import track
@@ -26,10 +28,10 @@ from structured_topics.text.documents import (
 )
 from structured_topics.text.file_types import Format, format_of
 from structured_topics.text.tagger import tag
-from structured_topics.text.tokens import tokenize
+from structured_topics.text.tokens import as_series, tokenize
 from structured_topics.wsi.scores import unspaced
 from structured_topics.wsi.semeval import is_xml, read_xml
-from structured_topics.wsi.targets import PARTS, Target, foreign_language, with_spellings
+from structured_topics.wsi.targets import PARTS, SPELLINGS, Target, foreign_language, with_spellings
 
 SCHEMA = dict.fromkeys(("word", "id", *PARTS), pl.String)
 WORD = Column("word", ("target", "lemma", "target word"))
@@ -167,6 +169,7 @@ def _from_records(file: InputFile, format: Format, columns: dict[str, Column]) -
 def _sentences(documents: pl.DataFrame, targets: list[Target]) -> list[pl.DataFrame]:
     """Each word's contexts, with the ids of their documents if these have any."""
     language = foreign_language(documents["text"])
+    documents = _passages_with(targets, documents, language)
     space = pl.when(pl.col("start") == pl.col("end").shift()).then(pl.lit("")).otherwise(pl.lit(" "))
     tokens = with_spellings(tag(documents["text"]), language).with_columns(space=space)
     text = (pl.col("space") + pl.col("token")).str.join().str.strip_chars()
@@ -184,6 +187,18 @@ def _sentences(documents: pl.DataFrame, targets: list[Target]) -> list[pl.DataFr
             table = table.with_columns(documents["id"].gather(table["text"]))
         frames.append(_from_table(table.with_columns(word=pl.lit(target.name))))
     return frames
+
+
+def _passages_with(targets: list[Target], documents: pl.DataFrame, language: str | None) -> pl.DataFrame:
+    """The stretches of whole lines that hold a form of a word. Tagging all the rest would take far longer."""
+    # A plain file comes as one long text, in which a capital after a stop and a line break starts a sentence.
+    lines = pl.col("text").str.replace_all(r"([.!?])\n([A-Z])", f"$1{NO_SEPARATOR}$2").str.split(NO_SEPARATOR)
+    passages = documents.with_columns(lines).explode("text")
+    tokens = tokenize(passages["text"])
+    spellings = with_spellings(as_series(tokens.spellings).to_frame("token"), language)
+    openings = [target.pieces[0] for target in targets]
+    is_form = spellings.select(pl.any_horizontal(pl.col(SPELLINGS).is_in(openings))).to_series().to_numpy()
+    return passages[np.unique(tokens.text[is_form[tokens.spelling]])]
 
 
 def _from_table(table: pl.DataFrame) -> pl.DataFrame:

@@ -61,8 +61,13 @@ def with_spellings(tokens: pl.DataFrame, language: str | None = None) -> pl.Data
     """Add the `SPELLINGS`: a token's lemmas as a noun and verb, whatever its tag, and in `language`."""
     distinct = tokens["token"].unique()
     lower = distinct.str.to_lowercase()
-    bases = {tag: pl.Series([lemma(word, tag) for word in lower], dtype=pl.String) for tag in ("NN", "VB")}
-    forms = pl.DataFrame({"token": distinct, "lower": lower, **bases, "foreign": lemmas(distinct, language)})
+    bases = {
+        tag: pl.Series([lemma(word, tag) for word in lower.to_list()], dtype=pl.String)
+        for tag in ("NN", "VB")
+    }
+    forms = pl.DataFrame(
+        {"token": distinct, "lower": lower, **bases, "foreign": lemmas(distinct.to_list(), language)}
+    )
     return tokens.join(forms, on="token", how="left", maintain_order="left")
 
 
