@@ -35,8 +35,8 @@ from structured_topics.documents.words import (
 from structured_topics.errors import InputError
 from structured_topics.graph.partition import Labels, number_topics
 from structured_topics.settings import AUTO
-from structured_topics.text.languages import guess_language, languages
-from structured_topics.text.tokens import Integers, numbered, tokenize
+from structured_topics.text.languages import guess_language, languages, sampled_tokens
+from structured_topics.text.tokens import Integers, numbered
 from structured_topics.thesaurus.thesaurus import Thesaurus
 
 LEAST_DOCUMENTS = 50
@@ -158,7 +158,7 @@ def _sample(texts: pl.Series, seed: int) -> tuple[Integers, pl.Series]:
 
 
 def _language(sample: pl.Series, given: str | None) -> str | None:
-    tokens = tokenize(sample.head(500).str.head(max(300, 100_000 // max(len(sample), 1))))
+    tokens = sampled_tokens(sample)
     require_spaces(tokens)
     if given == AUTO:
         return guess_language(tokens)

@@ -18,9 +18,8 @@ from structured_topics.model.fit import fit
 from structured_topics.parallel import thread_count
 from structured_topics.progress import track
 from structured_topics.reporting.table import SPREAD, Style, Table
-from structured_topics.text.languages import guess_language
+from structured_topics.text.languages import guess_language, sampled_tokens
 from structured_topics.text.lemmas import lemmas
-from structured_topics.text.tokens import tokenize
 
 DEFAULT_TOPICS = (10, 20)
 TOP_WORDS = 10
@@ -99,7 +98,7 @@ class Judge:
     """Scores any system's topics against one collection. Words are compared as lemmas."""
 
     def __init__(self, texts: pl.Series, classes: pl.Series | None) -> None:
-        self._language, words = _language(texts), read_words(texts.fill_null(""))
+        self._language, words = guess_language(sampled_tokens(texts)), read_words(texts.fill_null(""))
         found = lemmas(words.spellings, self._language)
         self._vocabulary = found.unique().sort()
         columns = columns_of(found, self._vocabulary)[words.spelling]
@@ -164,14 +163,10 @@ def comparison_table(runs: pl.DataFrame, documents: int) -> Table:
     return Table("comparison", f"Topics of {documents:,} documents", rows, notes, styles, groups=["topics"])
 
 
-def _language(texts: pl.Series) -> str | None:
-    return guess_language(tokenize(texts.gather_every(1 + len(texts) // 500).str.head(500)))
-
-
 def _bags_of_words(texts: pl.Series) -> tuple[Sparse, NDArray[np.object_]]:
     """Counts of the lemmas that are no stop words, and that two to half of the documents have."""
     words = read_words(texts.fill_null(""))
-    found = content_lemmas(words.spellings, _language(texts), ())
+    found = content_lemmas(words.spellings, guess_language(sampled_tokens(texts)), ())
     vocabulary = found.drop_nulls().unique().sort()
     counts = count_words(
         words.text, columns_of(found, vocabulary)[words.spelling], (len(texts), len(vocabulary))

@@ -7,7 +7,7 @@ import polars as pl
 import stopwordsiso
 
 from structured_topics.text.spelling import folded
-from structured_topics.text.tokens import Integers, Tokens, as_series
+from structured_topics.text.tokens import Integers, Tokens, as_series, tokenize
 
 # The public list for English has 1,300 words, among them "computer", "fire" and "research".
 _ENGLISH = """
@@ -23,6 +23,7 @@ while who whom whose why will with within without won't would wouldn't yet you y
 # simplemma's codes for the languages whose list of stop words goes by another
 _LISTED_AS = {"hbs": "hr", "nb": "no", "nn": "no"}
 LEAST_STOP_WORD_SHARE = 0.1  # Prose has a third or more, and titles about a quarter.
+SAMPLED_TEXTS, SAMPLED_CHARACTERS = 500, 150_000  # Enough to tell a language
 
 
 @cache
@@ -43,6 +44,12 @@ def stop_words(language: str | None) -> frozenset[str]:
     )
     listed = pl.Series([*words, *(word.replace("'", "’") for word in words)], dtype=pl.String)
     return frozenset([*listed, *pl.select(folded(pl.lit(listed))).to_series()])
+
+
+def sampled_tokens(texts: pl.Series) -> Tokens:
+    """The openings of texts from all over a collection, by which to tell its language."""
+    sample = texts.gather_every(1 + len(texts) // SAMPLED_TEXTS)
+    return tokenize(sample.str.head(SAMPLED_CHARACTERS // max(len(sample), 1)))
 
 
 def guess_language(tokens: Tokens) -> str | None:

@@ -6,7 +6,7 @@ from functools import cached_property
 import polars as pl
 
 from structured_topics.runs import lists_by_row
-from structured_topics.text.languages import guess_language
+from structured_topics.text.languages import guess_language, sampled_tokens
 from structured_topics.text.lemmas import lemma, lemmas
 from structured_topics.text.tagger import NOUNS, tag
 from structured_topics.text.tokens import tokenize
@@ -15,7 +15,6 @@ PARTS = ("before", "sentence", "after")  # Of a context
 TAGS_OF_CLASS = {"n": NOUNS, "v": ("VB",), "a": ("JJ",), "r": ("RB",)}
 SPELLINGS = ("lower", "NN", "VB", "foreign")
 CONTEXTS_IN_BATCH = 5000
-SAMPLED_TEXTS, SAMPLED_CHARACTERS = 200, 5000  # Enough to tell a language
 
 
 @dataclass(frozen=True)
@@ -53,7 +52,7 @@ class Target:
 
 def foreign_language(texts: pl.Series) -> str | None:
     """The texts' language, if it is plain and is not English."""
-    language = guess_language(tokenize(texts.head(SAMPLED_TEXTS).str.head(SAMPLED_CHARACTERS)))
+    language = guess_language(sampled_tokens(texts))
     return None if language == "en" else language
 
 
