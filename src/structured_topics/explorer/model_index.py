@@ -11,17 +11,16 @@ from numpy.typing import NDArray
 
 from structured_topics.annotations.sheets import keys, sample
 from structured_topics.explorer.drawing import Drawing, draw
-from structured_topics.explorer.search import IS_NAMED, Terms, TopicSearch, key_of
+from structured_topics.explorer.search import Terms, TopicSearch, key_of
 from structured_topics.explorer.themes import Themes
 from structured_topics.model.folder import DOCUMENTS
 from structured_topics.model.model import Model
-from structured_topics.model.topic_table import by_centrality
+from structured_topics.model.topic_table import by_centrality, merit
 
 Sort = Literal["best", "id", "size", "share", "score", "coherence"]
 
 DRAWINGS_HELD = 100
 MOST_GROUPS = 10_000
-GOOD_SIZE = 40  # A larger topic is no better.
 
 
 class ModelIndex:
@@ -121,11 +120,7 @@ class ModelIndex:
 
     @cached_property
     def _sortable(self) -> pl.DataFrame:
-        """A good topic is coherent, has a hypernym and is not tiny. In a collection it has many documents."""
-        coherence = pl.col("coherence").fill_nan(None)
-        size = pl.col("size").clip(upper_bound=GOOD_SIZE).log1p() / np.log1p(GOOD_SIZE)
-        has_hypernym = pl.when(IS_NAMED).then(1).otherwise(0.5)
-        quality = (coherence.rank() / pl.len()).fill_null(0.5) * size * has_hypernym
+        """In a collection, the best topics are those with the most documents."""
         share = pl.col("share") if self.model.has_documents else pl.lit(None, pl.Float64)
         return self.topics.with_row_index("place").select(
             "place",
@@ -134,7 +129,7 @@ class ModelIndex:
             pl.col("score", "coherence").fill_nan(None),
             id="topic",
             share=share,
-            best=pl.coalesce(share, quality),
+            best=pl.coalesce(share, merit()),
             matched=pl.lit([], pl.List(pl.String)),
         )
 

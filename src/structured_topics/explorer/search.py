@@ -8,6 +8,7 @@ import polars as pl
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import extract
 
+from structured_topics.model.topic_table import IS_NAMED
 from structured_topics.text.languages import stop_words
 from structured_topics.text.lemmas import singular
 from structured_topics.text.spelling import PLURAL_ENDINGS, folded
@@ -18,8 +19,6 @@ HALF_RANK = 8
 PART = 0.4  # The share of that for one word of a phrase
 OTHER_NUMBER = 0.9  # And for the singular of a plural, or the reverse
 MATCHES_COUNTED = 5
-
-IS_NAMED = pl.col("named_by") != "words"
 
 _BREAKS = r"[\s,;/-]+"
 _TOPIC_ID = re.compile(r"(?:topic\s*)?#?(\d{1,18})")

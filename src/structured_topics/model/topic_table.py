@@ -1,6 +1,7 @@
 """One row a topic: its words and labels."""
 
 import hashlib
+import math
 
 import polars as pl
 
@@ -8,6 +9,8 @@ from structured_topics.labeling import all_labels, label_column
 from structured_topics.thesaurus.senses import sense_name
 
 WORDS_SHOWN = 50
+GOOD_SIZE = 40  # A larger topic is no better.
+IS_NAMED = pl.col("named_by") != "words"
 SHOWN_COLUMNS = (
     "topic",
     "name",
@@ -25,6 +28,13 @@ SHOWN_COLUMNS = (
 def by_centrality(senses: pl.DataFrame) -> pl.DataFrame:
     """Topic by topic, the most central sense first. Imported senses stay in their file's order."""
     return senses.sort("topic", "centrality", descending=[False, True], maintain_order=True)
+
+
+def merit() -> pl.Expr:
+    """How well worth reading a topic is, from 0 to 1. A good one is coherent, has a name and is not tiny."""
+    coherence = (pl.col("coherence").fill_nan(None).rank() / pl.len()).fill_null(0.5)
+    size = pl.col("size").clip(upper_bound=GOOD_SIZE).log1p() / math.log1p(GOOD_SIZE)
+    return coherence * size * pl.when(IS_NAMED).then(1).otherwise(0.5)
 
 
 def describe_topics(

@@ -19,6 +19,7 @@ from structured_topics.files.tables import parquet_metadata
 from structured_topics.model.folder import DOMAINS, TOPICS
 from structured_topics.model.listing import listing
 from structured_topics.model.model import Model
+from structured_topics.model.topic_table import merit
 from structured_topics.reporting.advice import Recommendation
 from structured_topics.reporting.comparison import Comparison
 from structured_topics.reporting.contents import INDEX, TABLES
@@ -82,10 +83,8 @@ def summary_text(comparison: Comparison, advice: list[Recommendation], page: Pat
 
 
 def good_topics(model: Model, count: int) -> pl.DataFrame:
-    """Coherent topics, one of each domain before a second of any. The named, large and pure come first."""
-    named = pl.col("named_by") == "hypernym"
-    merit = ("coherent", named, pl.col("coherence") * pl.col("words").list.len().sqrt())
-    ranked = model.topic_table.sort(merit, descending=True, nulls_last=True, maintain_order=True)
+    """Coherent topics in the explorer's order, but one of each domain before a second of any."""
+    ranked = model.topic_table.sort("coherent", merit(), descending=True, maintain_order=True)
     return ranked.sort(~pl.col("coherent"), pl.row_index().over("domain"), maintain_order=True).head(count)
 
 
