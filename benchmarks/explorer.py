@@ -10,13 +10,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import httpx
-import numpy as np
 
 from benchmarks import graphs
-from benchmarks.harness import DATA, Result, timed
+from benchmarks.harness import Result, timed
 from structured_topics import fit, import_topics, load
-from structured_topics.model.imported import read_topics
-from structured_topics.thesaurus.senses import SENSE
 from structured_topics.thesaurus.thesaurus import Thesaurus
 
 SAMPLE = "wiki-coarse"
@@ -44,17 +41,10 @@ def run(quick: bool) -> Iterator[Result]:
 def _large_models(quick: bool, scratch: Path) -> Iterator[Path]:
     """A generated graph with a published model's words, and a large published model without a graph."""
     name = "generated-50k" if quick else "generated-230k"
-    generated = graphs.load(name)
-    senses = read_topics(_published(f"CWddt-{graphs.GENERATED[name].model}")).senses.select(list(SENSE))
-    table = senses[np.arange(len(generated)) % senses.height].with_columns(sense=np.arange(len(generated)))
-    yield _clustered(name, Thesaurus(table, generated.neighbours), scratch)
+    yield _clustered(name, graphs.with_real_words(name), scratch)
     if not quick:
-        import_topics(_published(IMPORTED)).save(scratch / IMPORTED)
+        import_topics(graphs.published_model(IMPORTED)).save(scratch / IMPORTED)
         yield scratch / IMPORTED
-
-
-def _published(name: str) -> Path:
-    return DATA / "published-models" / f"{name}-e0_0.csv.xz"
 
 
 def _clustered(name: str, thesaurus: Thesaurus, scratch: Path) -> Path:
@@ -81,7 +71,7 @@ def _times(model: Path) -> dict[str, float]:
         "themes": f"{base}/themes",
         "annotate": f"{base}/annotate?labels=1",
     }
-    with _served(model) as client:
+    with served(model) as client:
 
         def seconds(address: str) -> float:
             return timed(lambda: client.get(address).raise_for_status())[0]
@@ -94,7 +84,7 @@ def _times(model: Path) -> dict[str, float]:
 
 
 @contextlib.contextmanager
-def _served(model: Path) -> Iterator[httpx.Client]:
+def served(model: Path) -> Iterator[httpx.Client]:
     command = [sys.executable, "-m", "structured_topics", "serve", str(model), "--port", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:

@@ -14,7 +14,9 @@ from benchmarks.harness import DATA, OUTPUT
 from structured_topics.bundle import SAMPLES, sample_thesaurus
 from structured_topics.files.streams import read_lines, written
 from structured_topics.graph.csr import as_graph
+from structured_topics.model.imported import read_topics
 from structured_topics.thesaurus.read import read_thesaurus
+from structured_topics.thesaurus.senses import SENSE
 from structured_topics.thesaurus.thesaurus import Thesaurus, assemble
 from structured_topics.thesaurus.write import write_thesaurus
 
@@ -79,6 +81,18 @@ def thesaurus_file(name: str) -> Path:
     return path
 
 
+def published_model(name: str) -> Path:
+    return DATA / "published-models" / f"{name}-e0_0.csv.xz"
+
+
+def with_real_words(name: str) -> Thesaurus:
+    """A generated graph with the words of its published model, which lexicons and texts know."""
+    generated = load(name)
+    senses = read_topics(published_model(f"CWddt-{GENERATED[name].model}")).senses.select(list(SENSE))
+    table = senses[np.arange(len(generated)) % senses.height].with_columns(sense=np.arange(len(generated)))
+    return Thesaurus(table, generated.neighbours)
+
+
 def generate(recipe: Recipe) -> Thesaurus:
     """Plant topics with hubs, subtopics, uneven lists, and weaker links to related topics."""
     rng = np.random.default_rng(0)
@@ -101,7 +115,7 @@ def generate(recipe: Recipe) -> Thesaurus:
 
 
 def _topic_sizes(recipe: Recipe, rng: np.random.Generator) -> NDArray[np.int64]:
-    lines = read_lines(DATA / "published-models" / f"CWddt-{recipe.model}-e0_0.csv.xz")
+    lines = read_lines(published_model(f"CWddt-{recipe.model}"))
     published = rng.permutation([line.rstrip().rstrip(",").count(",") + 1 for line in lines])
     ends = np.tile(published, recipe.senses // published.sum() + 1).cumsum()
     return np.diff(ends[ends < recipe.senses], prepend=0, append=recipe.senses)
