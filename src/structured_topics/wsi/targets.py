@@ -5,7 +5,8 @@ from functools import cached_property
 
 import polars as pl
 
-from structured_topics.text.languages import guess_language
+from structured_topics.runs import lists_by_row
+from structured_topics.text.languages import guess_language, sampled_tokens
 from structured_topics.text.lemmas import lemmas, tagged_lemmas
 from structured_topics.text.tagger import NOUNS, tag
 from structured_topics.text.tokens import tokenize
@@ -14,7 +15,6 @@ PARTS = ("before", "sentence", "after")  # Of a context
 TAGS_OF_CLASS = {"n": NOUNS, "v": ("VB",), "a": ("JJ",), "r": ("RB",)}
 SPELLINGS = ("lower", "NN", "VB", "foreign")
 CONTEXTS_IN_BATCH = 5000
-SAMPLED_TEXTS, SAMPLED_CHARACTERS = 200, 5000  # Enough to tell a language
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Target:
 
 def foreign_language(texts: pl.Series) -> str | None:
     """The texts' language, if it is plain and is not English."""
-    language = guess_language(tokenize(texts.head(SAMPLED_TEXTS).str.head(SAMPLED_CHARACTERS)))
+    language = guess_language(sampled_tokens(texts))
     return None if language == "en" else language
 
 
@@ -61,7 +61,9 @@ def with_spellings(tokens: pl.DataFrame, language: str | None = None) -> pl.Data
     distinct = tokens["token"].unique()
     lower = distinct.str.to_lowercase()
     bases = {tag: tagged_lemmas(lower, pl.repeat(tag, len(lower), eager=True)) for tag in ("NN", "VB")}
-    forms = pl.DataFrame({"token": distinct, "lower": lower, **bases, "foreign": lemmas(distinct, language)})
+    forms = pl.DataFrame(
+        {"token": distinct, "lower": lower, **bases, "foreign": lemmas(distinct.to_list(), language)}
+    )
     return tokens.join(forms, on="token", how="left", maintain_order="left")
 
 
@@ -89,13 +91,13 @@ def _tagged(contexts: pl.DataFrame) -> pl.DataFrame:
     placed = _from_target(tokens, target)
     if placed["offset"].has_nulls() and (language := foreign_language(contexts["sentence"])):
         placed = _from_target(tokens, target, language)
-    token = pl.struct("token", "lemma", "pos", "offset", "beside")
+    structs = placed.select("token", "lemma", "pos", "offset", "beside").to_struct()
     tagged = contexts.select(
         "word",
         "id",
         pl.col("sentence").str.replace_all(r"\s+", " ").str.strip_chars(),
         nouns=_nouns(tokens, contexts.height),
-        tokens=_by_context(placed, token, contexts.height),
+        tokens=lists_by_row(structs, placed["context"], contexts.height),
     )
     return tagged.hstack(_spans(_parts(contexts), placed))
 
@@ -133,13 +135,7 @@ def _spans(parts: pl.Series, placed: pl.DataFrame) -> pl.DataFrame:
 def _nouns(tokens: pl.DataFrame, size: int) -> pl.Series:
     """The lemmatised nouns of each context, in lower case. As in the paper, a target noun is one of them."""
     chosen = tokens.filter(pl.col("pos").is_in(NOUNS))
-    return _by_context(chosen.select("context", pl.col("lemma").str.to_lowercase()), pl.col("lemma"), size)
-
-
-def _by_context(tokens: pl.DataFrame, item: pl.Expr, size: int) -> pl.Series:
-    lists = tokens.group_by("context").agg(items=item)
-    every = pl.select(context=pl.int_range(size)).join(lists, on="context", how="left", maintain_order="left")
-    return every.select(pl.col("items").fill_null([])).to_series()
+    return lists_by_row(chosen["lemma"].str.to_lowercase(), chosen["context"], size)
 
 
 def _from_target(tokens: pl.DataFrame, target: Target, language: str | None = None) -> pl.DataFrame:
