@@ -4,10 +4,11 @@ import os
 import sys
 import tempfile
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from benchmarks.harness import Result, Usage, in_subprocess
+from benchmarks.harness import Result, Usage, gigabytes_of_children, in_subprocess, peak_during
 from benchmarks.large_corpus import CORPORA, real_text
 from structured_topics.files.streams import write_lines
 
@@ -42,8 +43,9 @@ def on_cores(cores: int) -> list[str]:
     return ["taskset", "--cpu-list", ",".join(map(str, sorted(os.sched_getaffinity(0))[:cores]))]
 
 
-def build(corpus: Path, cores: int = 2, options: tuple[str | Path, ...] = ()) -> Usage:
+def build(corpus: Path, cores: int = 2) -> Usage:
+    """Its memory is that of all its processes together."""
     with tempfile.TemporaryDirectory() as folder:
-        return in_subprocess(
-            [*on_cores(cores), COMMAND, "build", corpus, "-o", Path(folder, "built"), *options]
-        )
+        command = [*on_cores(cores), COMMAND, "build", corpus, "-o", Path(folder, "built")]
+        together, usage = peak_during(lambda: in_subprocess(command), gigabytes_of_children)
+    return replace(usage, gigabytes=max(together, usage.gigabytes))

@@ -1,8 +1,6 @@
 """The whole workflow: the default grid's CPU time, and the memory of a grid of the thesis's size."""
 
-import contextlib
 import json
-import subprocess
 import sys
 import time
 from collections.abc import Iterator
@@ -12,10 +10,9 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import polars as pl
-import psutil
 
 from benchmarks import graphs
-from benchmarks.harness import DATA, OUTPUT, Result, in_subprocess
+from benchmarks.harness import DATA, OUTPUT, Result, gigabytes_of_children, in_subprocess, peak_during
 from structured_topics.thesaurus.senses import term
 
 RUN = [sys.executable, "-m", "structured_topics", "run", "--cores", "8", "--quiet", "all"]
@@ -45,17 +42,8 @@ def counts_for(name: str, folder: Path) -> str:
 
 
 def peak_gigabytes(folder: Path) -> float:
-    """The most resident memory that the workflow and all its jobs held at once, polled ten times a second."""
-    peak = 0
-    with psutil.Popen(RUN, cwd=folder, stdout=subprocess.DEVNULL) as workflow:
-        while workflow.poll() is None:
-            with contextlib.suppress(psutil.NoSuchProcess):
-                processes = [workflow, *workflow.children(recursive=True)]
-                peak = max(peak, sum(process.memory_info().rss for process in processes))
-            time.sleep(0.1)
-    if workflow.returncode:
-        raise subprocess.CalledProcessError(workflow.returncode, RUN)
-    return peak / 1e9
+    """The most resident memory that the workflow and all its jobs held at once."""
+    return peak_during(lambda: in_subprocess(RUN, folder), gigabytes_of_children)[0]
 
 
 def full_size_grid() -> Iterator[Result]:

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -55,6 +56,26 @@ def in_subprocess(command: Sequence[str | Path], cwd: Path | None = None) -> Usa
     return Usage(
         *map(float, subprocess.run(meter, cwd=cwd, stdout=subprocess.PIPE, check=True).stdout.split())
     )
+
+
+def peak_during(job: Callable[[], T], gauge: Callable[[], float]) -> tuple[float, T]:
+    """The gauge's highest value, of five readings a second, and the job's result."""
+    peak = gauge()
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(job)
+        while wait([running], 0.2).not_done:
+            peak = max(peak, gauge())
+    return peak, running.result()
+
+
+def gigabytes_of_children() -> float:
+    """The resident memory of all processes below this one."""
+    import psutil  # The process in between has no packages.
+
+    try:
+        return sum(child.memory_info().rss for child in psutil.Process().children(recursive=True)) / 1e9
+    except psutil.NoSuchProcess:
+        return 0
 
 
 if __name__ == "__main__":

@@ -1,11 +1,11 @@
-"""Threads for kernels that release the GIL."""
+"""Threads for kernels that release the GIL, and processes for the little work that does not."""
 
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 from typing import TypeVar
 
 from structured_topics.errors import InputError
@@ -14,6 +14,8 @@ Item = TypeVar("Item")
 T = TypeVar("T")
 
 THREADS_VARIABLE = "STRUCTURED_TOPICS_THREADS"
+FEW_ITEMS = 2
+IDLE_SECONDS = 120  # After which a process ends, in case its parent was killed
 
 
 @dataclass(frozen=True)
@@ -65,17 +67,39 @@ def map_chunks(
 
 def map_stream(function: Callable[[Item], T], items: Iterable[Item], threads: int | None) -> Iterator[T]:
     """Like `map`, on threads. `Executor.map` would take in all the items at once."""
-    threads, running = thread_count(threads), deque[Future[T]]()
-    pool = ThreadPoolExecutor(threads)
-    try:
-        for item in items:
-            running.append(pool.submit(function, item))
-            if len(running) > threads:
+    threads = thread_count(threads)
+    return _in_order(ThreadPoolExecutor(threads), function, items, threads)
+
+
+def map_in_processes(function: Callable[[Item], T], items: Iterable[Item], processes: int) -> Iterator[T]:
+    """Like `map_stream`, for work that holds the GIL. A few items are not worth the start of a process."""
+    items = iter(items)
+    first = list(islice(items, FEW_ITEMS + 1))
+    if processes == 1 or len(first) <= FEW_ITEMS:
+        return map_stream(function, chain(first, items), processes)
+    # Unlike `multiprocessing`, it does not run the user's script again in each process.
+    from loky import ProcessPoolExecutor
+
+    pool = ProcessPoolExecutor(processes, timeout=IDLE_SECONDS, env={"POLARS_MAX_THREADS": "1"})
+    return _in_order(pool, function, chain(first, items), processes)
+
+
+def _in_order(
+    pool: Executor, function: Callable[[Item], T], items: Iterable[Item], workers: int
+) -> Iterator[T]:
+    """Twice as many items as workers are under way, so that a slow one leaves no worker idle."""
+    running = deque[Future[T]]()
+    with pool:
+        try:
+            for item in items:
+                running.append(pool.submit(function, item))
+                if len(running) >= 2 * workers:
+                    yield running.popleft().result()
+            while running:
                 yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
-    finally:
-        pool.shutdown(cancel_futures=True)
+        finally:
+            for job in running:
+                job.cancel()
 
 
 def prefetched(items: Iterator[T]) -> Iterator[T]:

@@ -1,6 +1,5 @@
 """A batch of a tagged corpus, held as a few bytes a token."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -41,12 +40,16 @@ class Corpus:
         return cls(terms, columns["token"].to_numpy(), columns.drop("token") if "head" in columns else None)
 
 
-def tagger_of(name: str | PathLike[str] | None) -> Callable[[pl.DataFrame], Corpus]:
-    """For batches that have a `text` in each row, or are parsed already. A name is a spaCy pipeline's."""
-    if name:
-        pipeline = load_pipeline(str(name))
-        return lambda batch: encode(parsed(batch["text"], pipeline))
-    return lambda batch: tag_texts(batch["text"]) if "text" in batch else encode(batch)
+def tag_to_file(batch: pl.DataFrame, tagger: str | PathLike[str] | None, path: Path) -> int:
+    """A batch has a `text` in each row, or is parsed already. `tagger` names a spaCy pipeline.
+
+    Gives the number of its words.
+    """
+    if tagger:
+        batch = parsed(batch["text"], load_pipeline(str(tagger)))
+    corpus = tag_texts(batch["text"]) if "text" in batch else encode(batch)
+    corpus.save(path)
+    return int(corpus.where(pl.col("form").str.contains(r"^\w")).sum())
 
 
 def tag_texts(texts: Texts) -> Corpus:

@@ -20,14 +20,14 @@ import polars as pl
 from numpy.typing import NDArray
 
 from structured_topics.errors import InputError, InputWarning
-from structured_topics.parallel import map_stream
+from structured_topics.parallel import map_in_processes, map_stream
 from structured_topics.progress import track, track_words
 from structured_topics.text.phrases import candidates
 from structured_topics.text.tagger import TAGS
 from structured_topics.thesaurus.build import hearst
 from structured_topics.thesaurus.build.build_settings import ENTRY_BITS, Settings
 from structured_topics.thesaurus.build.context_features import Observations, contexts
-from structured_topics.thesaurus.build.corpus import Corpus, tagger_of
+from structured_topics.thesaurus.build.corpus import Corpus, tag_to_file
 from structured_topics.thesaurus.build.entries import (
     TERM,
     choose_entries,
@@ -77,16 +77,13 @@ def count_corpus(batches: Iterable[Batch], folder: Path, settings: Settings) -> 
 
 def tag_shard(batches: Iterable[Batch], output: Path, settings: Settings) -> None:
     output.mkdir(parents=True)
-    budget, tag = budget_of(settings), tagger_of(settings.tagger)
+    budget, tagger = budget_of(settings), settings.tagger
 
     def save(job: tuple[int, Batch]) -> tuple[int, float | None]:
         number, (batch, share) = job
-        corpus = tag(batch)
-        corpus.save(output / f"{number:06}.tokens")
-        return int(corpus.where(pl.col("form").str.contains(r"^\w")).sum()), share
+        return tag_to_file(batch, tagger, output / f"{number:06}.tokens"), share
 
-    threads = 1 if settings.tagger else budget.threads  # spaCy is not made for threads.
-    track_words(map_stream(save, enumerate(batches), threads), "Tagging")
+    track_words(map_in_processes(save, enumerate(batches), budget.threads), "Tagging")
     _map_runs(_count_words, output, output, budget, "Counting words and phrases")
 
 

@@ -1,6 +1,7 @@
 """Each word's nearest words by cosine: exactly among few vectors, and with Faiss among many."""
 
 import math
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -52,17 +53,20 @@ def _exact(vectors: Matrix, queries: Matrix) -> RowKernel:
 
 def _approximate(vectors: Matrix, queries: Matrix, neighbours: int) -> RowKernel | None:
     """Search only the cells of a k-means that lie nearest, and as many of them as the recall needs."""
-    import faiss
-
+    sample = queries[np.random.default_rng(0).permutation(len(queries))[:SAMPLE]]
     wanted = math.ceil(SPARE * (neighbours + 1))
-    with threadpool_limits(1):
-        cells = round(2 * math.sqrt(len(vectors)))
-        index: Any = faiss.index_factory(vectors.shape[1], f"IVF{cells},SQ8", faiss.METRIC_INNER_PRODUCT)
-        index.cp.niter, index.cp.min_points_per_centroid, index.cp.max_points_per_centroid = 6, 1, 50
-        index.train(vectors)
-        index.add(vectors)
-        if not _calibrate(index, vectors, queries, neighbours + 1, wanted):
-            return None
+    with ThreadPoolExecutor(1) as pool:
+        truth = pool.submit(nearest_among, sample, vectors, neighbours + 1)
+        import faiss
+
+        with threadpool_limits(1):
+            cells = round(2 * math.sqrt(len(vectors)))
+            index: Any = faiss.index_factory(vectors.shape[1], f"IVF{cells},SQ8", faiss.METRIC_INNER_PRODUCT)
+            index.cp.niter, index.cp.min_points_per_centroid, index.cp.max_points_per_centroid = 6, 1, 50
+            index.train(vectors)
+            index.add(vectors)
+            if not _calibrate(index, sample, wanted, *truth.result()[:2]):
+                return None
 
     def search(start: int, words: NDArray[np.int32], scores: Matrix) -> None:
         own = queries[start : start + len(words)]
@@ -74,10 +78,8 @@ def _approximate(vectors: Matrix, queries: Matrix, neighbours: int) -> RowKernel
     return search
 
 
-def _calibrate(index: Any, vectors: Matrix, queries: Matrix, neighbours: int, wanted: int) -> bool:
-    """Probe more and more cells, until a sample of words finds enough of its true neighbours."""
-    sample = queries[np.random.default_rng(0).permutation(len(queries))[:SAMPLE]]
-    rows, nearest, _ = nearest_among(sample, vectors, neighbours)
+def _calibrate(index: Any, sample: Matrix, wanted: int, rows: NDArray, nearest: NDArray) -> bool:
+    """Probe more and more cells, until the rows of a sample find enough of their truly nearest words."""
     index.nprobe = 8
     while index.nprobe <= MOST_PROBED * index.nlist:
         found = index.search(sample, wanted)[1]

@@ -119,9 +119,7 @@ def _of_first_release(folder: Path) -> list[str]:
 
 def _save(built: Built, folder: OutputFolder) -> None:
     with folder.replacing(outdated=folder.earlier_outputs()) as partial:
-        write_thesaurus(built.thesaurus, partial / FILES[0])
-        for name, table in built.tables.items():
-            write_counts(table, partial / name)
+        write_built(built, {name: partial / name for name in (FILES[0], *built.tables)})
     for name in FILES[1:]:
         if name not in built.tables and (folder.path / name).exists():
             message = f"{folder.path / name} is not from this build, but will be used with its thesaurus"
@@ -182,6 +180,17 @@ def resolved(source: Source, inventory: Inventory, settings: Settings) -> Built:
     given = {"frequencies": source.frequencies, "isa": source.isa}
     tables = {name: table for name, table in given.items() if table is not None}
     return Built(replace(thesaurus, companions=tables), unresolved)
+
+
+def write_built(built: Built, paths: dict[str, Path]) -> None:
+    """Some of `FILES`. A table that the input does not give is written as a bare header."""
+    for name, path in paths.items():
+        if name == FILES[0]:
+            write_thesaurus(built.thesaurus, path)
+        elif name in built.tables:
+            write_counts(built.tables[name], path)
+        else:
+            write_lines(path, [HEADERS[name]])
 
 
 def write_counts(table: pl.DataFrame, path: Path) -> None:

@@ -1,6 +1,7 @@
 """How alike two words are, by their salient features: smoothed into vectors, or as in the thesis (4.1)."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import scipy.sparse
@@ -10,7 +11,7 @@ from threadpoolctl import threadpool_limits
 from structured_topics.graph.csr import Graph
 from structured_topics.graph.kernels import kernel
 from structured_topics.graph.prefetch import prefetch
-from structured_topics.parallel import WHOLE, Block, map_chunks, prefetched
+from structured_topics.parallel import WHOLE, Block, map_chunks, map_stream, prefetched
 from structured_topics.progress import track
 from structured_topics.text.vectors import Matrix, unit
 from structured_topics.thesaurus.build.build_settings import SMALL_VOCABULARY
@@ -23,6 +24,7 @@ DIMENSIONS = 320
 DIMENSIONS_AT_ONCE = 32  # So many of every word fit in a processor's cache.
 FLOATS_IN_LINE = 16  # Of that cache
 CELLS_AHEAD = 12
+ROWS_IN_CHUNK = 2048
 
 
 def smoothed_vectors(salient: Salient, counts: NDArray, seed: int, threads: int | None) -> Matrix:
@@ -43,14 +45,16 @@ def smoothed_vectors(salient: Salient, counts: NDArray, seed: int, threads: int 
             yield part
 
     lent = _times_gram(track(shared_out(), "Smoothing, pass 3 of 3", len(salient.files)), own, threads)
-    lent -= itself[:, None] * own
-    lent = unit(lent)
-    lent -= lent.mean(axis=0)
-    lent = unit(lent)
-    lent[~own.any(axis=1)] = 0
-    own *= (counts / (counts + HALF_TRUSTED)).astype(np.float32)[:, None]
-    own += lent
-    return unit(own)
+    trust = (counts / (counts + HALF_TRUSTED)).astype(np.float32)[:, None]
+    _update_rows(lent, lambda rows: unit(lent[rows] - itself[rows, None] * own[rows]), threads)
+    common = lent.mean(axis=0)
+
+    def blended(rows: slice) -> Matrix:
+        return unit(
+            unit(lent[rows] - common) * own[rows].any(axis=1, keepdims=True) + trust[rows] * own[rows]
+        )
+
+    return _update_rows(lent, blended, threads)
 
 
 def discounts(counts: NDArray) -> Matrix:
@@ -77,25 +81,44 @@ def latent_vectors(salient: Salient, seed: int, threads: int | None) -> Matrix:
     # BLAS rounds differently as it splits a product among threads.
     with threadpool_limits(1, "blas"):
         basis = _times_gram(unit_rows(1), basis, threads)
-        basis = basis @ _whitening(basis.T @ basis, 0.5)
+        turn = _whitening(_inner(basis, basis, threads), 0.5)
+        _update_rows(basis, lambda rows: basis[rows] @ turn, threads)
         image = _times_gram(unit_rows(2), basis, threads)
-        image = image @ _whitening(basis.T @ image, 0.75)
-    return unit(image)
+        turn = _whitening(_inner(basis, image, threads), 0.75)
+        return _update_rows(image, lambda rows: unit(image[rows] @ turn), threads)
+
+
+def _update_rows(matrix: Matrix, new: Callable[[slice], Matrix], threads: int | None) -> Matrix:
+    """In place and in fixed chunks, so that no copy is made and no rounding depends on the threads."""
+
+    def update(start: int, stop: int) -> None:
+        matrix[start:stop] = new(slice(start, stop))
+
+    map_chunks(update, len(matrix), threads, ROWS_IN_CHUNK)
+    return matrix
+
+
+def _inner(left: Matrix, right: Matrix, threads: int | None) -> NDArray[np.float64]:
+    products = map_chunks(
+        lambda start, stop: left[start:stop].T @ right[start:stop], len(left), threads, ROWS_IN_CHUNK
+    )
+    return np.sum(products, axis=0, dtype=np.float64)
 
 
 def _times_gram(parts: Iterator[scipy.sparse.csc_array], basis: Matrix, threads: int | None) -> Matrix:
     """M Mᵀ × basis, where M is the parts side by side. Threads divide the dimensions, so no sum changes."""
-    starts = range(0, basis.shape[1], DIMENSIONS_AT_ONCE)
-    bands = [basis[:, start : start + DIMENSIONS_AT_ONCE] for start in starts]
-    factors, products = ([_aligned_zeros(*band.shape) for band in bands] for _ in range(2))
-    for factor, band in zip(factors, bands, strict=True):
-        factor[:] = band
+    bands = np.hsplit(basis, DIMENSIONS // DIMENSIONS_AT_ONCE)
+    factors, products = (
+        list(map_stream(_aligned, bands, threads)),
+        [_aligned_zeros(band.shape) for band in bands],
+    )
 
     def add(part: scipy.sparse.csc_array) -> None:
-        cells = part.indptr, part.indices.view(np.uint32), part.data
-        map_chunks(
-            lambda band, _: _gather_and_spread(*cells, factors[band], products[band]), len(bands), threads, 1
+        cells, pairs = (
+            (part.indptr, part.indices.view(np.uint32), part.data),
+            zip(factors, products, strict=True),
         )
+        list(map_stream(lambda pair: _gather_and_spread(*cells, *pair), pairs, threads))
 
     for part in prefetched(parts):
         add(part)
@@ -103,18 +126,23 @@ def _times_gram(parts: Iterator[scipy.sparse.csc_array], basis: Matrix, threads:
     return np.hstack(products)
 
 
-def _aligned_zeros(rows: int, columns: int) -> Matrix:
-    """A row that starts inside a line of the cache would need one line more."""
-    spare = np.zeros(rows * columns + FLOATS_IN_LINE, np.float32)
+def _aligned(matrix: Matrix) -> Matrix:
+    copy = _aligned_zeros(matrix.shape)
+    copy[:] = matrix
+    return copy
+
+
+def _aligned_zeros(shape: tuple[int, ...]) -> Matrix:
+    """It starts with a line of the cache. Otherwise each row would need a line more."""
+    spare = np.zeros(math.prod(shape) + FLOATS_IN_LINE, np.float32)
     start = -(spare.ctypes.data // spare.itemsize) % FLOATS_IN_LINE
-    return spare[start : start + rows * columns].reshape(rows, columns)
+    return spare[start : start + math.prod(shape)].reshape(shape)
 
 
-def _whitening(symmetric: Matrix, power: float) -> Matrix:
-    """The eigenvectors over that power of their eigenvalues, without those that are only rounding errors."""
-    values, vectors = np.linalg.eigh(symmetric.astype(np.float64))
-    kept = values > 1e-6 * values[-1]
-    return (vectors[:, kept] / values[kept] ** power).astype(np.float32)
+def _whitening(symmetric: NDArray[np.float64], power: float) -> Matrix:
+    """The eigenvectors over that power of their eigenvalues, or zeros where those are rounding errors."""
+    values, vectors = np.linalg.eigh(symmetric)
+    return (vectors / np.where(values > 1e-6 * values[-1], values, np.inf) ** power).astype(np.float32)
 
 
 @kernel()

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 import scipy.sparse
 
-from structured_topics.files.streams import BLOCK_BYTES, write_lines
+from structured_topics.files.streams import BLOCK_BYTES
 from structured_topics.graph.csr import Graph, as_graph
 from structured_topics.parallel import Block
 from structured_topics.progress import track
@@ -21,7 +21,6 @@ from structured_topics.thesaurus.build.input_kinds import Source, counted_source
 from structured_topics.thesaurus.build.inputs import open_inputs
 from structured_topics.thesaurus.build.nearest_words import stacked
 from structured_topics.thesaurus.build.workspace import filling
-from structured_topics.thesaurus.write import write_thesaurus
 
 
 def build(corpus: list[Path], thesaurus: Path, frequencies: Path, isa: Path, settings: dict) -> None:
@@ -111,10 +110,4 @@ def _source(counts: Path, profiles: Path) -> Source:
 
 
 def _write(built: pipeline.Built, thesaurus: Path, frequencies: Path, isa: Path) -> None:
-    """A rule's outputs are fixed, so a table that the input does not give is written as a bare header."""
-    write_thesaurus(built.thesaurus, thesaurus)
-    for name, path in zip(pipeline.FILES[1:], (frequencies, isa), strict=True):
-        if name in built.tables:
-            pipeline.write_counts(built.tables[name], path)
-        else:
-            write_lines(path, [pipeline.HEADERS[name]])
+    pipeline.write_built(built, dict(zip(pipeline.FILES, (thesaurus, frequencies, isa), strict=True)))
