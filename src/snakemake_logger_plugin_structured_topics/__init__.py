@@ -21,7 +21,8 @@ PROGRESS_LINES = 10
 _ROUTINE = re.compile(
     r"Assuming unrestricted|Building DAG|Using shell|Conda environments: ignored|Group jobs|Select jobs"
     r"|Job \S+ has been submitted|Touching output|Activating conda|Elapsed time"
-    r"|Removing output files|Restored previous|Cannot restore|Shutting down|Exiting because"
+    r"|Removing (output files|temporary output)|Restored previous|Cannot restore"
+    r"|Shutting down|Exiting because"
     r"|RuleException:\nCalledProcessError|WorkflowError:\nAt least one job"
 )
 # The lines of a job's log that say how far it has got, and how long it took.

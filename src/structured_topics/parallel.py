@@ -2,13 +2,14 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import chain, islice, pairwise
 from typing import TypeVar
 
 from structured_topics.errors import InputError
+from structured_topics.progress import track
 
 Item = TypeVar("Item")
 T = TypeVar("T")
@@ -69,6 +70,13 @@ def map_stream(function: Callable[[Item], T], items: Iterable[Item], threads: in
     """Like `map`, on threads. `Executor.map` would take in all the items at once."""
     threads = thread_count(threads)
     return _in_order(ThreadPoolExecutor(threads), function, items, threads)
+
+
+def map_tracked(
+    function: Callable[[Item], T], items: Collection[Item], threads: int | None, description: str
+) -> list[T]:
+    """On threads, with the progress shown."""
+    return list(track(map_stream(function, items, threads), description, len(items)))
 
 
 def map_in_processes(function: Callable[[Item], T], items: Iterable[Item], processes: int) -> Iterator[T]:

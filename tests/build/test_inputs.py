@@ -225,6 +225,25 @@ def test_conllu_is_read_whole_wherever_its_blocks_end(write, sentences, groups, 
     assert contents(tmp_path / "cut") == contents(tmp_path / "whole")
 
 
+def test_small_conllu_files_are_one_batch_and_keep_their_sentences_apart(write, sentences):
+    files = [write(f"{n}.conllu", conllu(sentences[n : n + 2])) for n in range(5)]
+    with open_inputs(files, Settings()) as inputs:
+        ((batch, _),) = inputs.batches()
+    assert batch["sentence"].rle().struct.field("len").to_list() == [8] * 5
+
+
+def test_a_generator_of_texts_is_not_read_ahead(sentences):
+    texts = iter(sentences)
+    with open_inputs(texts, Settings()):
+        assert len(list(texts)) >= len(sentences) - 1
+
+
+def test_tagging_in_processes_tells_a_fault_in_one_line(sentences, monkeypatch):
+    monkeypatch.setattr(streams, "BLOCK_BYTES", 20_000)
+    with pytest.raises(InputError, match="spaCy"):
+        build(sentences, tagger="xx_nothing", threads=2)
+
+
 def test_a_built_thesaurus_brings_its_tables(sentences):
     built = build(sentences)
     assert built.thesaurus.companions["isa"]["hypernym"].to_list() == ["instrument"] * 2
@@ -272,6 +291,13 @@ def test_binary_vectors_give_what_their_text_gives(write, groups, tmp_path, monk
     (tmp_path / name).write_bytes(word2vec_binary(lines, end)[:-5])
     with pytest.raises(InputError, match="promises 15 words, but there are 14"):
         build(tmp_path / name)
+
+
+@pytest.mark.parametrize("start", [b"\n", b"1\n", b" \n"])
+def test_a_float_that_starts_like_the_end_of_a_line_is_still_binary(tmp_path, start):
+    first = start.ljust(3, b"\x01") + b"\x3f" + struct.pack("<3f", 1, 0, 0)
+    (tmp_path / "vectors").write_bytes(b"2 4\ncod " + first + b"eel " + struct.pack("<4f", 1, 1, 0, 0))
+    assert build(tmp_path / "vectors").thesaurus.table["word"].to_list() == ["cod", "eel"]
 
 
 @pytest.mark.parametrize("skipped", [0, 1])

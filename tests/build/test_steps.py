@@ -229,10 +229,10 @@ def test_tallies_sum_to_a_plain_count(tmp_path, monkeypatch):
         counts = pl.DataFrame(
             {"word": pl.Series(words, dtype=pl.String), "count": pl.Series([1] * len(words), dtype=pl.Int64)}
         )
-        tallies.write_tally(tallies.summed(tallies.keyed(counts).lazy()).collect(), tmp_path / str(number))
+        tallies.write_tally(tallies.summed(tallies.keyed(counts)), tmp_path / str(number))
     parts = tallies.merged(tmp_path.iterdir(), rows=50)
     assert len(parts) > 10
-    assert sorted(pl.concat(parts).select("word", "count").collect().rows()) == sorted(
+    assert sorted(pl.concat(part() for part in parts).select("word", "count").rows()) == sorted(
         Counter(shards[0] + shards[2]).items()
     )
 

@@ -62,6 +62,7 @@ def test_a_method_is_an_algorithm_with_settings():
         ({"method_settings": {"x": {"function": "mine.py"}}}, "is not FILE.py:FUNCTION"),
         ({"method_settings": {"louvain": {"function": "mine:f"}}}, "takes a new name"),
         ({"measures": {"topics": {"function": "mine:f"}}}, "measures.topics: the tables have a column"),
+        ({"thesauri": [{"build": ".", "build_settings": {"temp_dir": "x"}}]}, "set it at the top level"),
         ({"thesauri": [{"name": "all", "build": "."}]}, "its output results/built/all overlaps it"),
         ({"seeds": [10**40]}, "seeds.0: .* is greater than"),
         ({"extra_cells": [{"method": "mcl", "thesaurus": "newz"}]}, "unknown thesaurus 'newz'"),

@@ -3,9 +3,9 @@
 
 from structured_topics.bundle import BUILT_FILES
 from structured_topics.thesaurus.build.build_settings import MEMORY_A_THREAD
-from structured_topics.workflow.builds import temporary_folder
+from structured_topics.workflow.builds import shard_folder
 
-TEMP = str(temporary_folder(grid.config))
+TEMP = str(shard_folder(grid.config))
 BUILT = {kind: f"results/built/{{build}}/{name}" for kind, name in BUILT_FILES.items()}
 
 
@@ -29,7 +29,13 @@ def settings_of(wildcards):
 
 def origin_of(wildcards):
     """As a parameter of every stage, since the temporary files between them may be gone."""
-    return f"{VERSION} {contents(corpus_of)(wildcards)} {build_of(wildcards).shards}"
+    return f"{VERSION} {corpus_fingerprint(corpus_of(wildcards))} {build_of(wildcards).shards}"
+
+
+@cache
+def corpus_fingerprint(corpus):
+    """Hundreds of jobs ask, and a corpus may have thousands of files."""
+    return contents(lambda _: corpus)(None)
 
 
 def all_shards(pattern):
@@ -49,7 +55,7 @@ def profiles_of(wildcards):
 
 
 def threads_for_whole(wildcards):
-    return min(8, 1 + int(build_of(wildcards).megabytes / 30))
+    return threads_for(build_of(wildcards).megabytes, most=8)
 
 
 def threads_for_part(wildcards):
@@ -61,9 +67,8 @@ def memory_for(base, per_megabyte=0, most=0):
     """The budget for counting, and what grows with the corpus up to some limit. A retry doubles it."""
 
     def amount(wildcards, threads, attempt):
-        build = build_of(wildcards)
-        budget = build.settings.get("memory") or threads * MEMORY_A_THREAD
-        return round(base + budget + min(per_megabyte * build.megabytes, most)) * 2 ** (attempt - 1)
+        growing = min(per_megabyte * build_of(wildcards).megabytes, most)
+        return round(base + threads * MEMORY_A_THREAD + growing) * 2 ** (attempt - 1)
 
     return amount
 

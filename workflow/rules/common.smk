@@ -48,10 +48,14 @@ def scaled(base, **per_megabyte):
     return amount
 
 
+def threads_for(size, most):
+    """One thread for a source of few megabytes, whose job is mostly start-up, and more for a large one."""
+    return min(most, 1 + int(size / 30))
+
+
 def threads_for_thesaurus(wildcards):
-    """One thread for a small source, whose job is mostly start-up, and up to four for a large one."""
     source = grid.thesauri[wildcards.thesaurus]
-    return min(4, 1 + int(megabytes(files_in(source.corpus or [source.path])) / 30))
+    return threads_for(megabytes(files_in(source.corpus or [source.path])), most=4)
 
 
 def threads_for_method(wildcards):

@@ -4,7 +4,7 @@ import hashlib
 import json
 import math
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,7 @@ from structured_topics.files.streams import write_text
 from structured_topics.thesaurus.build.build_settings import (
     OF_COUNTS,
     OF_PROFILES,
-    OF_RESOURCES,
+    Settings,
     parse_settings,
 )
 from structured_topics.workflow.changes import files_in, megabytes, stamp
@@ -53,33 +53,29 @@ class Build:
     def blocks(self) -> int:
         return min(self.shards, MOST_BLOCKS)
 
-    def is_from_corpus(self) -> bool:
+    def is_from_corpus(self, temporary: Path) -> bool:
         """Every job on a cluster asks, and telling may mean unpacking an archive, so the answer is kept."""
         known = KINDS / _digest([self.counts.name, *map(stamp, filter(Path.exists, files_in(self.corpus)))])
         if not known.exists():
-            write_text(known, json.dumps(self._opens_as_corpus()))
+            from structured_topics.thesaurus.build.inputs import open_inputs
+
+            temporary.mkdir(parents=True, exist_ok=True)
+            settings = replace(parse_settings(self.settings), temp_dir=temporary)
+            try:
+                with warnings.catch_warnings(action="ignore"), open_inputs(self.corpus, settings) as inputs:
+                    write_text(known, json.dumps(inputs.is_corpus))
+            except InputError:
+                return False  # The one job of such a build will tell the fault, and other targets still run.
         return json.loads(known.read_text())
 
-    def _opens_as_corpus(self) -> bool:
-        from structured_topics.thesaurus.build.inputs import open_inputs
-
-        try:
-            with (
-                warnings.catch_warnings(action="ignore"),
-                open_inputs(self.corpus, parse_settings(self.settings)) as inputs,
-            ):
-                return inputs.is_corpus
-        except InputError:
-            return False  # The one job of such a build will tell the fault, and other targets still run.
-
     def _stage(self, fields: tuple[str, ...]) -> "Build":
-        parsed = parse_settings(self.settings)
-        digest = _digest([*self.corpus, *(getattr(parsed, field) for field in fields)])
-        settings = {name: value for name, value in self.settings.items() if name in fields + OF_RESOURCES}
-        return Build(f"{name_of(self.corpus[0])}-{digest}", self.corpus, settings, self.shard_mb)
+        parsed, default = vars(parse_settings(self.settings)), vars(Settings())
+        settings = {field: parsed[field] for field in fields if parsed[field] != default[field]}
+        name = f"{name_of(self.corpus[0])}-{_digest([*self.corpus, settings])}"
+        return Build(name, self.corpus, settings, self.shard_mb)
 
 
-def temporary_folder(config: dict[str, Any]) -> Path:
+def shard_folder(config: dict[str, Any]) -> Path:
     """Several jobs' folders may name the same `temp_dir`."""
     if not config["temp_dir"]:
         return Path("results/temp")

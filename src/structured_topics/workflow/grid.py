@@ -15,7 +15,7 @@ from structured_topics.errors import InputError, InputWarning
 from structured_topics.evaluation.measures import MEASURES, SOURCE_COLUMNS, figures_of, size_statistics
 from structured_topics.plugins import file_of
 from structured_topics.settings import unknown
-from structured_topics.workflow.builds import Build, temporary_folder
+from structured_topics.workflow.builds import Build, shard_folder
 from structured_topics.workflow.schema import checked, config_error
 from structured_topics.workflow.sources import (
     BUILT,
@@ -70,7 +70,9 @@ class Grid:
             name: Build(name, listed[name].corpus, listed[name].build_settings, config["shard_mb"])
             for name in self.to_build
         }
-        self.scattered = [name for name, build in self.builds.items() if build.is_from_corpus()]
+        self.scattered = [
+            name for name, build in self.builds.items() if build.is_from_corpus(shard_folder(config))
+        ]
         for build in map(self.builds.__getitem__, self.scattered):
             for stage in (build.counts, build.profiles):
                 self.builds.setdefault(stage.name, stage)
@@ -130,7 +132,7 @@ class Grid:
 
     def _refuse_to_overwrite_inputs(self) -> None:
         """Snakemake deletes a job's outputs before it starts."""
-        stages = [Path("results/counts"), Path("results/profiles"), temporary_folder(self.config)]
+        stages = [Path("results/counts"), Path("results/profiles"), shard_folder(self.config)]
         made = [
             (self.thesauri[name].corpus, folder)
             for name in self.to_build

@@ -22,6 +22,10 @@ from structured_topics.workflow.schema import config_error
 BUILT = Path("results/built")
 
 _DEFAULT_TABLES = {"frequencies": None, "isa": EMBEDDED}
+_OF_THE_WORKFLOW = {
+    "temp_dir": "set it at the top level of the config",
+    "memory": "a job's memory follows its threads, so use --set-threads or --resources mem_mb=N",
+}
 _NEEDED = {
     ("categorization", "topics"): "a model folder or a file of topics",
     ("categorization", "classes"): "a table of `class` and `topic`",
@@ -88,10 +92,11 @@ def _to_build(entry: dict[str, Any]) -> Source:
     inputs = [entry["build"]] if isinstance(entry["build"], str) else entry["build"]
     corpus = tuple(existing("thesauri", path) for path in inputs)
     name = entry.get("name") or name_of(corpus[0])
-    if "temp_dir" in entry.get("build_settings", {}):
-        raise config_error(
-            "thesauri", "temp_dir is a setting of the whole workflow; move it out of build_settings"
-        )
+    for setting, instead in _OF_THE_WORKFLOW.items():
+        if setting in entry.get("build_settings", {}):
+            raise config_error(
+                "thesauri", f"{setting} is not among the build_settings of a workflow; {instead}"
+            )
     try:
         parse_settings(entry.get("build_settings", {}))
     except InputError as error:

@@ -51,7 +51,6 @@ class Settings:
 # What the counts of a corpus depend on, and the vectors that are made of them. The rest shape the senses.
 OF_COUNTS = ("format", "column", "id", "encoding", "tagger", "tags", "min_count", "max_words")
 OF_PROFILES = (*OF_COUNTS, "similarity", "features", "words_per_feature", "seed")
-OF_RESOURCES = ("threads", "memory")
 
 _OF_INVENTORY = {"format", "encoding", "max_sense_size", "threads", "temp_dir"}
 _OF_LISTS = _OF_INVENTORY | {"neighbours", "ego_edges", "min_sense_size", "seed"}

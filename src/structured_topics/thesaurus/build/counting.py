@@ -20,8 +20,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from structured_topics.errors import InputError, InputWarning
-from structured_topics.parallel import map_in_processes, map_stream
-from structured_topics.progress import track, track_words
+from structured_topics.parallel import map_in_processes, map_tracked
+from structured_topics.progress import track_words
 from structured_topics.text.phrases import candidates
 from structured_topics.text.tagger import TAGS
 from structured_topics.thesaurus.build import hearst
@@ -92,8 +92,14 @@ def choose_vocabulary(shards: list[Path], output: Path, settings: Settings) -> N
 
     def total(name: str, condition: pl.Expr) -> pl.DataFrame:
         parts = merged(_of_runs(shards, name), budget.rows // 4)  # Strings take more room than keys.
-        kept = map_stream(lambda part: part.filter(condition).drop("key").collect(), parts, budget.threads)
-        return pl.concat(track(kept, f"Merging the {name}", len(parts)))
+        return pl.concat(
+            map_tracked(
+                lambda part: part().filter(condition).drop("key"),
+                parts,
+                budget.threads,
+                f"Merging the {name}",
+            )
+        )
 
     if not _of_runs(shards, "terms"):
         raise InputError("the corpus holds no text")
@@ -154,8 +160,7 @@ def _map_runs(
     def run(number: int) -> None:
         count(map(Corpus.load, files[number::runs]), output / f"run-{number:06}")
 
-    for _ in track(map_stream(run, range(runs), budget.threads), description, runs):
-        pass
+    map_tracked(run, range(runs), budget.threads, description)
 
 
 def _of_runs(shards: list[Path], name: str) -> list[Path]:
@@ -173,7 +178,7 @@ def _count_words(batches: Iterable[Corpus], folder: Path) -> None:
         tables["terms"].append(keyed(corpus.counted_terms()))
         tables["phrases"].append(keyed(spans.select(*TERM, count=pl.lit(1, pl.Int64))))
     for name, counts in tables.items():
-        write_tally(summed(pl.concat(counts).lazy()).collect(), folder / name)
+        write_tally(summed(pl.concat(counts)), folder / name)
 
 
 def _count_contexts(batches: Iterable[Corpus], entries: pl.DataFrame, folder: Path) -> None:
@@ -193,8 +198,11 @@ def _count_contexts(batches: Iterable[Corpus], entries: pl.DataFrame, folder: Pa
 
 def _keys(observations: Observations) -> NDArray[np.uint64]:
     kind, features, entries = observations
-    high = np.uint64(2**64 - 2 ** (KIND_BITS + ENTRY_BITS))
-    return features & high | (entries | int(kind) << ENTRY_BITS).astype(np.uint64)
+    # Moved by its kind, a frequent word's features crowd different parts of the merge.
+    keys = features + np.uint64(int(kind) << (64 - KIND_BITS))
+    keys &= np.uint64(2**64 - 2 ** (KIND_BITS + ENTRY_BITS))
+    keys |= (entries | int(kind) << ENTRY_BITS).astype(np.uint64)
+    return keys
 
 
 def _merge_contexts(tallies: list[Path], stays: pl.Series, output: Path, budget: Budget) -> None:
@@ -203,14 +211,13 @@ def _merge_contexts(tallies: list[Path], stays: pl.Series, output: Path, budget:
     feature, parts = pl.col("key") // 2**ENTRY_BITS, merged(tallies, budget.rows)
 
     def write(number: int) -> None:
-        rows = parts[number].collect(engine="streaming")
+        rows = parts[number]()
         rows = rows.with_columns(entry=numbers.gather(rows["key"] % 2**ENTRY_BITS)).drop_nulls("entry")
         kind, opens = (feature % 2**KIND_BITS).cast(pl.UInt8), feature.ne_missing(feature.shift())
         rows = rows.select("entry", "count", kind=kind, opens=opens)
         rows.write_ipc(output / f"contexts-{number:06}.arrow", compression="lz4")
 
-    for _ in track(map_stream(write, range(len(parts)), budget.threads), "Merging the contexts", len(parts)):
-        pass
+    map_tracked(write, range(len(parts)), budget.threads, "Merging the contexts")
 
 
 def _frequencies(words: pl.DataFrame, entries: pl.DataFrame) -> pl.DataFrame:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from importlib.metadata import entry_points
-from itertools import accumulate, chain
+from itertools import accumulate, chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +29,7 @@ from structured_topics.thesaurus.build.build_settings import Settings
 from structured_topics.thesaurus.build.vector_files import is_binary
 
 CHARACTERS_IN_SAMPLE_LINE = 2000
+BYTES_OF_TOKEN = 6  # In running text
 MOST_FILES_OF_LISTS = 2  # A thesaurus or vectors, and counts. More files are a corpus.
 
 _NUMBER = r"[-+]?(?:\d+(?:[.,]\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
@@ -84,9 +85,13 @@ class Inputs:
 
     def batches(self, limit: float | None = None) -> Iterator[tuple[pl.DataFrame, float | None]]:
         """A corpus as frames of `text`, or of parsed sentences, each with the share that is then read."""
-        frames: Iterable[pl.DataFrame] = chain.from_iterable(map(parsed_batches, self.files))
         if self.kind == "text":
             frames = (as_series(texts).to_frame("text") for texts in batched_by_size(self.texts, len, limit))
+        else:
+            pieces = chain.from_iterable(map(parsed_batches, self.files))
+            frames = (
+                _joined(run) for run in batched_by_size(pieces, lambda piece: BYTES_OF_TOKEN * piece.height)
+            )
         return ((frame, self.position.share) for frame in frames if frame.height)
 
 
@@ -96,7 +101,8 @@ def open_inputs(given: Any, settings: Settings, output: Path | None = None) -> I
     if isinstance(given, str | os.PathLike):
         given = [given]
     elif isinstance(given, Iterator):
-        given = list(given)
+        first = list(islice(given, 1))
+        given = [*first, *given] if _are_paths(first) else chain(first, given)  # Texts may not fit in memory.
     if not isinstance(given, list | tuple) or not _are_paths(given):
         if settings.format:
             raise InputError("format applies only to files, and these texts are in memory")
@@ -136,6 +142,13 @@ def detect(path: PathLike) -> str:
             "Name one with --column, or read whole lines with --format text"
         )
     return by_header or "table"
+
+
+def _joined(parsed: list[pl.DataFrame]) -> pl.DataFrame:
+    """Each frame numbers its sentences anew."""
+    return pl.concat(
+        frame.with_columns(pl.col("sentence") + (number << 32)) for number, frame in enumerate(parsed)
+    )
 
 
 def _are_paths(items: Sequence[Any]) -> bool:

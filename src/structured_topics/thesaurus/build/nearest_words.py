@@ -7,8 +7,7 @@ from numpy.typing import NDArray
 
 from structured_topics.graph.csr import Graph, from_arrays
 from structured_topics.graph.kernels import kernel
-from structured_topics.parallel import WHOLE, Block, map_stream
-from structured_topics.progress import track
+from structured_topics.parallel import WHOLE, Block, map_tracked
 
 WORDS_IN_CHUNK = 256
 DECIMALS = 3  # More would be noise, and would double the size of the file.
@@ -30,9 +29,7 @@ def rank_rows(
     def fill(row: int) -> None:
         kernel(span[row], words[row : row + WORDS_IN_CHUNK], scores[row : row + WORDS_IN_CHUNK])
 
-    rows = range(0, len(span), WORDS_IN_CHUNK)
-    for _ in track(map_stream(fill, rows, threads), "Finding similar words", len(rows)):
-        pass
+    map_tracked(fill, range(0, len(span), WORDS_IN_CHUNK), threads, "Finding similar words")
     filled = scores.round(DECIMALS) > 0
     sizes = np.pad(filled.sum(axis=1), (span.start, size - span.stop))
     return from_arrays(scores[filled].round(DECIMALS), words[filled], _starts(sizes))

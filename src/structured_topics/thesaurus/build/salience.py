@@ -13,8 +13,7 @@ import scipy.sparse
 from numpy.typing import NDArray
 
 from structured_topics.graph.kernels import kernel
-from structured_topics.parallel import map_stream
-from structured_topics.progress import track
+from structured_topics.parallel import map_stream, map_tracked
 from structured_topics.thesaurus.build.build_settings import SMALL_VOCABULARY, Settings
 from structured_topics.thesaurus.build.context_features import Kind
 from structured_topics.thesaurus.build.workspace import budget_of
@@ -78,7 +77,7 @@ def salient_features(contexts: list[Path], size: int, folder: Path, settings: Se
         cells.select("entry", "opens", **scores).write_ipc(folder / file.name)
         return cells.height
 
-    heights = list(track(map_stream(score, contexts, threads), "Scoring features", len(contexts)))
+    heights = map_tracked(score, contexts, threads, "Scoring features")
     files = [folder / file.name for file in contexts]
     features = settings.features or (FEATURES_TO_SMOOTH if smooth else FEATURES_OF_THESIS)
     _keep_best(dict(zip(files, np.cumsum(heights) - heights, strict=True)), size, features, threads)
@@ -191,8 +190,7 @@ def _keep_best(places: dict[Path, int], size: int, features: int, threads: int) 
         cells, words, ranks = ranked(file)
         _among(cells.drop("lmi"), ranks >= least.take(words)).write_ipc(file)
 
-    for _ in track(map_stream(prune, places, threads), "Choosing features", len(places)):
-        pass
+    map_tracked(prune, places, threads, "Choosing features")
 
 
 @kernel()

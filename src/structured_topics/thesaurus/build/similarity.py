@@ -108,16 +108,12 @@ def _inner(left: Matrix, right: Matrix, threads: int | None) -> NDArray[np.float
 def _times_gram(parts: Iterator[scipy.sparse.csc_array], basis: Matrix, threads: int | None) -> Matrix:
     """M Mᵀ × basis, where M is the parts side by side. Threads divide the dimensions, so no sum changes."""
     bands = np.hsplit(basis, DIMENSIONS // DIMENSIONS_AT_ONCE)
-    factors, products = (
-        list(map_stream(_aligned, bands, threads)),
-        [_aligned_zeros(band.shape) for band in bands],
-    )
+    factors = list(map_stream(_aligned, bands, threads))
+    products = [_aligned_zeros(band.shape) for band in bands]
 
     def add(part: scipy.sparse.csc_array) -> None:
-        cells, pairs = (
-            (part.indptr, part.indices.view(np.uint32), part.data),
-            zip(factors, products, strict=True),
-        )
+        cells = part.indptr, part.indices.view(np.uint32), part.data
+        pairs = zip(factors, products, strict=True)
         list(map_stream(lambda pair: _gather_and_spread(*cells, *pair), pairs, threads))
 
     for part in prefetched(parts):
@@ -177,10 +173,10 @@ def similar_by_features(
     """Similarity is the number of shared features over the geometric mean of both words' numbers."""
     salient = holders.tocsr()
 
-    def kernel(start: int, words: NDArray[np.int32], scores: NDArray[np.float32]) -> None:
+    def search(start: int, words: NDArray[np.int32], scores: NDArray[np.float32]) -> None:
         _count_shared(salient.indptr, salient.indices, holders.indptr, holders.indices, start, words, scores)
 
-    return rank_rows(kernel, salient.shape[0], neighbours, threads, block)
+    return rank_rows(search, salient.shape[0], neighbours, threads, block)
 
 
 @kernel()

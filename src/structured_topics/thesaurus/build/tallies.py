@@ -4,7 +4,8 @@ A tally is a folder of Parquet files with a `key`, which is a hash, a `count`, a
 Each file is sorted and named after its first and last key, so a range opens few of them.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from structured_topics.thesaurus.build.hashes import hashed
 ROWS_IN_FILE = 2**17
 ROWS_IN_GROUP = 2**13  # What Polars can skip in a file, by the least and greatest key
 RANGE_BITS = 32  # Keys that begin with the same bits are summed in one part.
+CROWDED = 1.5
 
 
 def write_tally(counts: pl.DataFrame, folder: Path) -> None:
@@ -32,25 +34,28 @@ def keyed(counts: pl.DataFrame) -> pl.DataFrame:
     return counts.with_columns(key=hashed(counts.drop("count")))
 
 
-def summed(counts: pl.LazyFrame) -> pl.LazyFrame:
+def summed(counts: pl.DataFrame) -> pl.DataFrame:
     """A row for each key, in order. Sorting is several times as fast as a hash table of this size."""
-    groups = counts.sort("key").group_by("key", maintain_order=True)
-    return groups.agg(pl.exclude("key", "count").first(), pl.sum("count"))
+    groups = counts.lazy().sort("key").group_by("key", maintain_order=True)
+    return groups.agg(pl.exclude("key", "count").first(), pl.sum("count")).collect(engine="streaming")
 
 
-def merged(tallies: Iterable[Path], rows: int) -> list[pl.LazyFrame]:
-    """The sum of some tallies, as queries that read about so many rows each. Their keys rise."""
+def merged(tallies: Iterable[Path], rows: int) -> list[Callable[[], pl.DataFrame]]:
+    """The sum of some tallies, as parts that read about so many rows each when called. Their keys rise."""
     files = {file: [*map(int, file.stem.split("-"))] for tally in tallies for file in tally.iterdir()}
     total = _scan(files).select(pl.len().cast(pl.Int64)).collect().item()
     parts = 1 + total // rows
     cuts = [(2**RANGE_BITS * part // parts) << (64 - RANGE_BITS) for part in range(parts + 1)]
 
-    def part(low: int, high: int) -> pl.LazyFrame:
+    def part(low: int, high: int) -> pl.DataFrame:
         near = [file for file, (first, last) in files.items() if first <= high and last >= low]
         inside = pl.col("key").is_between(pl.lit(low, pl.UInt64), pl.lit(high, pl.UInt64))
-        return summed(_scan(near or [next(iter(files))]).filter(inside))
+        counts = _scan(near or [next(iter(files))]).filter(inside).collect(engine="streaming")
+        if counts.height > CROWDED * rows:  # Every tally repeats the keys of a feature such as "the @".
+            counts = pl.concat(map(summed, counts.iter_slices(rows)))
+        return summed(counts)
 
-    return [part(start, stop - 1) for start, stop in pairwise(cuts)]
+    return [partial(part, start, stop - 1) for start, stop in pairwise(cuts)]
 
 
 def _scan(files: Iterable[Path]) -> pl.LazyFrame:

@@ -19,7 +19,9 @@ def is_binary(path: PathLike) -> bool:
     """Whether word2vec's line of `words dimensions` stands above something other than text."""
     with opened(path) as stream:
         start = stream.read(4096)
-    if not re.match(rb"\d{1,10} \d{1,6} *\r?\n(?![^ \n]*( [-+.\deE]*)+\r?(\n|\Z))", start):
+    header = re.match(rb"\d{1,10} (\d{1,6}) *\r?\n", start)
+    # A float's bytes may look like a digit or a line break, but not like several numbers.
+    if not header or re.match(rb"[^ \n]*( +[-+.\deE]+){%d}" % min(int(header[1]), 5), start[header.end() :]):
         return False
     return suffix_of(path) == ".bin" or re.search(rb"[\x00-\x08\x0e-\x1f]", start) is not None
 
