@@ -15,6 +15,10 @@ def run(quick: bool) -> Iterator[Result]:
         corpus, name, before = large_corpus(millions), f"made up, {millions}M words", _disk_gigabytes()
         disk, usage = peak_during(partial(build, corpus), _disk_gigabytes)
         yield Result("build", name, usage.seconds)
+        if millions == 100:
+            yield Result(
+                "build", name, usage.seconds, peer="one core", peer_value=build(corpus, cores=1).seconds
+            )
         yield Result("build, peak memory", name, usage.gigabytes, "GB")
         yield Result("build, temporary files", name, disk - before, "GB")
 

@@ -17,7 +17,7 @@ from structured_topics.thesaurus.build.workspace import temporary_folder
 
 
 def run(quick: bool) -> Iterator[Result]:
-    inputs = [(PIPELINE, Settings(max_words=size)) for size in ((25_000,) if quick else (25_000, 110_000))]
+    inputs = [(PIPELINE, Settings(max_words=70_000 if quick else 110_000))]
     inputs += [] if quick else [(DATA / "corpora" / name, Settings()) for name in CORPORA]
     for path, settings in inputs:
         with temporary_folder(settings) as temporary, open_inputs(path, settings) as opened:

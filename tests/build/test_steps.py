@@ -180,7 +180,8 @@ def grouped_vectors(size, dimensions, noise):
 @pytest.mark.parametrize(("noise", "is_indexed"), [(0.7, True), (100, False)])
 def test_many_vectors_keep_their_recall_and_give_one_result(noise, is_indexed, monkeypatch):
     """Where no index reaches the recall, as among random vectors, the search is exact."""
-    vectors = grouped_vectors(6000, 32, noise)
+    vectors = grouped_vectors(6000, 60, noise)
+    monkeypatch.setattr(nearest_vectors, "COST_OF_CANDIDATE", 30)
     monkeypatch.setattr(nearest_vectors, "MOST_FOR_EXACT", 1000)
     similar = similar_by_cosine(vectors, 30, threads=1)
     cosines = vectors @ vectors.T - 2 * np.eye(6000, dtype=np.float32)

@@ -1,7 +1,10 @@
 """Each word's nearest words by cosine: exactly among few vectors, and with Faiss among many."""
 
+import contextlib
 import math
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,11 +18,12 @@ from structured_topics.text.vectors import Matrix
 from structured_topics.thesaurus.build.nearest_words import DECIMALS, RowKernel, offer, rank_rows
 
 MOST_FOR_EXACT = 20_000  # Up to here an index saves less time than it takes.
-RECALL = 0.98  # On the sample, which leaves a margin for 0.95 on all words
+RECALL = 0.975  # On the sample, which leaves a margin for 0.95 on all words
 SAMPLE = 500
 QUERIES_AT_ONCE = 128
-MOST_PROBED = 0.4  # Of the index's cells. Beyond it, one matrix product with all vectors is faster.
-SPARE = 1.15  # The index holds a byte a number, so some more candidates are compared exactly.
+LANES = 32  # Faiss is far faster if the dimensions are a multiple of this.
+# What the index spends on a vector that it probes and on a candidate, as a multiple of the exact search
+COST_OF_PROBE, COST_OF_CANDIDATE = 0.5, 45
 
 
 def similar_by_cosine(
@@ -52,42 +56,74 @@ def _exact(vectors: Matrix, queries: Matrix) -> RowKernel:
 
 
 def _approximate(vectors: Matrix, queries: Matrix, neighbours: int) -> RowKernel | None:
-    """Search only the cells of a k-means that lie nearest, and as many of them as the recall needs."""
-    sample = queries[np.random.default_rng(0).permutation(len(queries))[:SAMPLE]]
-    wanted = math.ceil(SPARE * (neighbours + 1))
+    """Take candidates from the nearest cells of a k-means, by compressed vectors, and compare them exactly.
+
+    The effort rises until a sample has the recall. There is no such search if that effort does not pay.
+    """
+    if not (efforts := _efforts(len(vectors), neighbours + 1)):
+        return None
+    chance = np.random.default_rng(0)
+    sample = queries[chance.permutation(len(queries))[:SAMPLE]]
+    # Compression treats all dimensions alike, so a random turn first spreads the variance over them.
+    dimensions = LANES * math.ceil(vectors.shape[1] / LANES)
+    turn = np.linalg.qr(chance.standard_normal((dimensions, vectors.shape[1])))[0].T.astype(np.float32)
     with ThreadPoolExecutor(1) as pool:
         truth = pool.submit(nearest_among, sample, vectors, neighbours + 1)
-        import faiss
+        index = _index(vectors @ turn)
+        rows, nearest, _ = truth.result()
 
-        with threadpool_limits(1):
-            cells = round(2 * math.sqrt(len(vectors)))
-            index: Any = faiss.index_factory(vectors.shape[1], f"IVF{cells},SQ8", faiss.METRIC_INNER_PRODUCT)
-            index.cp.niter, index.cp.min_points_per_centroid, index.cp.max_points_per_centroid = 6, 1, 50
-            index.train(vectors)
-            index.add(vectors)
-            if not _calibrate(index, sample, wanted, *truth.result()[:2]):
-                return None
+    def candidates(own: Matrix, wanted: int) -> NDArray[np.int64]:
+        with _one_thread():
+            return index.search(own @ turn, wanted)[1]
 
-    def search(start: int, words: NDArray[np.int32], scores: Matrix) -> None:
+    def search(wanted: int, start: int, words: NDArray[np.int32], scores: Matrix) -> None:
         own = queries[start : start + len(words)]
-        threads = faiss.omp_get_max_threads()
-        faiss.omp_set_num_threads(1)  # Each thread has its own setting.
-        _offer_candidates(vectors, own, index.search(own, wanted)[1], start, words, scores)
+        _offer_candidates(vectors, own, candidates(own, wanted), start, words, scores)
+
+    for probed, wanted in efforts:
+        index.nprobe = math.ceil(probed * index.nlist)
+        found = np.arange(len(sample))[:, None] << 32 | candidates(sample, wanted)
+        if np.isin(rows << 32 | nearest, found).sum() >= RECALL * len(rows):
+            return partial(search, wanted)
+    return None
+
+
+def _efforts(size: int, neighbours: int) -> list[tuple[float, int]]:
+    """Rising shares of cells to probe, each with a number of candidates, as long as they save time."""
+    efforts = [(share, round(neighbours * (2.75 + 3 * share))) for share in np.geomspace(0.03, 1, 13)]
+    return [
+        (share, wanted)
+        for share, wanted in efforts
+        if COST_OF_PROBE * share * size + COST_OF_CANDIDATE * wanted < 0.8 * size
+    ]
+
+
+def _index(vectors: Matrix) -> Any:
+    """√n cells, and four bits for each two dimensions."""
+    import faiss
+
+    size, dimensions = vectors.shape
+    kind = f"IVF{math.isqrt(size)},PQ{dimensions // 2}x4fs"
+    index: Any = faiss.index_factory(dimensions, kind, faiss.METRIC_INNER_PRODUCT)
+    for clustering in (index.cp, index.pq.cp):  # Faiss's defaults take far longer.
+        clustering.niter, clustering.max_points_per_centroid = 6, 64
+    with _one_thread():
+        index.train(vectors)
+        index.add(vectors)
+    return index
+
+
+@contextlib.contextmanager
+def _one_thread() -> Iterator[None]:
+    """Faiss then gives one result on any number of cores. The setting is the calling thread's own."""
+    import faiss
+
+    threads = faiss.omp_get_max_threads()
+    faiss.omp_set_num_threads(1)
+    try:
+        yield
+    finally:
         faiss.omp_set_num_threads(threads)
-
-    return search
-
-
-def _calibrate(index: Any, sample: Matrix, wanted: int, rows: NDArray, nearest: NDArray) -> bool:
-    """Probe more and more cells, until the rows of a sample find enough of their truly nearest words."""
-    index.nprobe = 8
-    while index.nprobe <= MOST_PROBED * index.nlist:
-        found = index.search(sample, wanted)[1]
-        keys = np.arange(len(sample))[:, None] << 32 | found
-        if np.isin(rows << 32 | nearest, keys).sum() >= RECALL * len(rows):
-            return True
-        index.nprobe = math.ceil(1.3 * index.nprobe)
-    return False
 
 
 @kernel()
