@@ -25,6 +25,7 @@ report: "workflow/report/workflow.rst"
 
 include: "workflow/rules/common.smk"
 include: "workflow/rules/inputs.smk"
+include: "workflow/rules/building_inputs.smk"
 include: "workflow/rules/building.smk"
 include: "workflow/rules/thesauri.smk"
 include: "workflow/rules/models.smk"

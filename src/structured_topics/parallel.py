@@ -1,5 +1,6 @@
 """Threads for kernels that release the GIL, and processes for the little work that does not."""
 
+import multiprocessing
 import os
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -83,7 +84,8 @@ def map_in_processes(function: Callable[[Item], T], items: Iterable[Item], proce
     """Like `map_stream`, for work that holds the GIL. A few items are not worth the start of a process."""
     items = iter(items)
     first = list(islice(items, FEW_ITEMS + 1))
-    if processes == 1 or len(first) <= FEW_ITEMS:
+    is_worker = multiprocessing.current_process().daemon  # A pool's worker may start no processes.
+    if processes == 1 or len(first) <= FEW_ITEMS or is_worker:
         return map_stream(function, chain(first, items), processes)
     # Unlike `multiprocessing`, it does not run the user's script again in each process.
     from loky import ProcessPoolExecutor

@@ -2,6 +2,7 @@
 
 import errno
 import gzip
+import multiprocessing
 import os
 import random
 import re
@@ -122,6 +123,20 @@ def test_shards_and_parts_change_nothing_and_leave_nothing(sentences, tmp_path, 
     build(texts, tmp_path / "cut", threads=3, features=20, memory=800, temp_dir=tmp_path / "temp [1]")
     assert contents(tmp_path / "cut") == contents(tmp_path / "whole")
     assert not any((tmp_path / "temp [1]").iterdir())
+
+
+def test_batches_without_a_word_change_nothing(sentences, tmp_path, monkeypatch):
+    build(sentences, tmp_path / "clean")
+    monkeypatch.setattr(streams, "BLOCK_BYTES", 20_000)
+    (tmp_path / "corpus.txt").write_text("\n".join([*sentences, *[" " * 99] * 900]))
+    build(tmp_path / "corpus.txt", tmp_path / "blank", threads=1)
+    assert contents(tmp_path / "blank") == contents(tmp_path / "clean")
+
+
+def test_a_worker_of_a_pool_can_build(sentences):
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        built = pool.apply(build, [sentences * 100], {"threads": 2})
+    assert "bass" in built.thesaurus.table["word"]
 
 
 def test_a_full_disk_is_told_and_the_counts_are_removed(sentences, tmp_path, monkeypatch):

@@ -2,7 +2,6 @@
 # A corpus is counted in shards, and its words are compared in blocks. Thesauri share the stages that they can.
 
 from structured_topics.bundle import BUILT_FILES
-from structured_topics.thesaurus.build.build_settings import MEMORY_A_THREAD
 from structured_topics.workflow.builds import shard_folder
 
 TEMP = str(shard_folder(grid.config))
@@ -13,74 +12,6 @@ wildcard_constraints:
     build=r"[\w-]+",
     shard=r"\d+",
     block=r"\d+",
-
-
-def build_of(wildcards):
-    return grid.builds[wildcards.build]
-
-
-def corpus_of(wildcards):
-    return build_of(wildcards).corpus
-
-
-def settings_of(wildcards):
-    return json.dumps(build_of(wildcards).settings)
-
-
-def origin_of(wildcards):
-    """As a parameter of every stage, since the temporary files between them may be gone."""
-    return f"{VERSION} {corpus_fingerprint(corpus_of(wildcards))} {build_of(wildcards).shards}"
-
-
-@cache
-def corpus_fingerprint(corpus):
-    """Hundreds of jobs ask, and a corpus may have thousands of files."""
-    return contents(lambda _: corpus)(None)
-
-
-def all_shards(pattern):
-    return lambda wildcards: expand(pattern, build=wildcards.build, shard=range(build_of(wildcards).shards))
-
-
-def all_blocks(pattern):
-    return lambda wildcards: expand(pattern, build=wildcards.build, block=range(build_of(wildcards).blocks))
-
-
-def counts_of(wildcards):
-    return f"results/counts/{build_of(wildcards).counts.name}"
-
-
-def profiles_of(wildcards):
-    return f"results/profiles/{build_of(wildcards).profiles.name}.npz"
-
-
-def threads_for_whole(wildcards):
-    return threads_for(build_of(wildcards).megabytes, most=8)
-
-
-def threads_for_part(wildcards):
-    """Many jobs use many cores better than many threads do."""
-    return max(1, threads_for_whole(wildcards) // build_of(wildcards).blocks)
-
-
-def memory_for(base, per_megabyte=0, most=0):
-    """The budget for counting, and what grows with the corpus up to some limit. A retry doubles it."""
-
-    def amount(wildcards, threads, attempt):
-        growing = min(per_megabyte * build_of(wildcards).megabytes, most)
-        return round(base + threads * MEMORY_A_THREAD + growing) * 2 ** (attempt - 1)
-
-    return amount
-
-
-def minutes_for(per_megabyte, of_shard=False):
-    def amount(wildcards, attempt):
-        build = build_of(wildcards)
-        size = build.megabytes / (build.shards if of_shard else 1)
-        slowness = 200 if of_shard and build.settings.get("tagger") else 1
-        return round(10 + slowness * per_megabyte * size) * 2 ** (attempt - 1)
-
-    return amount
 
 
 rule build_thesaurus:
@@ -110,7 +41,7 @@ rule split_corpus:
     input:
         files=watched(corpus_of),
     output:
-        texts=temp(directory(TEMP + "/{build}/texts")),
+        texts=temp(directory(f"{TEMP}/{{build}}/texts")),
     log:
         "results/logs/split_corpus/{build}.log",
     conda:
@@ -139,7 +70,7 @@ rule tag_shard:
     input:
         texts=rules.split_corpus.output.texts,
     output:
-        tagged=temp(directory(TEMP + "/{build}/tagged-{shard}")),
+        tagged=temp(directory(f"{TEMP}/{{build}}/tagged-{{shard}}")),
     log:
         "results/logs/tag_shard/{build}/{shard}.log",
     conda:
@@ -159,7 +90,7 @@ rule choose_vocabulary:
     input:
         tagged=all_shards(rules.tag_shard.output.tagged),
     output:
-        vocabulary=temp(directory(TEMP + "/{build}/vocabulary")),
+        vocabulary=temp(directory(f"{TEMP}/{{build}}/vocabulary")),
     log:
         "results/logs/choose_vocabulary/{build}.log",
     conda:
@@ -180,7 +111,7 @@ rule count_shard:
         tagged=rules.tag_shard.output.tagged,
         vocabulary=rules.choose_vocabulary.output.vocabulary,
     output:
-        counted=temp(directory(TEMP + "/{build}/counted-{shard}")),
+        counted=temp(directory(f"{TEMP}/{{build}}/counted-{{shard}}")),
     log:
         "results/logs/count_shard/{build}/{shard}.log",
     conda:
@@ -222,7 +153,7 @@ rule word_profiles:
         counts=counts_of,
     output:
         profiles="results/profiles/{build}.npz",
-        salient=temp(directory(TEMP + "/{build}/salient")),
+        salient=temp(directory(f"{TEMP}/{{build}}/salient")),
     log:
         "results/logs/word_profiles/{build}.log",
     conda:
@@ -242,7 +173,7 @@ rule similar_words:
         counts=counts_of,
         profiles=profiles_of,
     output:
-        similar=temp(TEMP + "/{build}/similar-{block}.npz"),
+        similar=temp(f"{TEMP}/{{build}}/similar-{{block}}.npz"),
     log:
         "results/logs/similar_words/{build}/{block}.log",
     conda:
@@ -272,7 +203,7 @@ rule word_senses:
         profiles=profiles_of,
         similar=all_blocks(rules.similar_words.output.similar),
     output:
-        senses=temp(TEMP + "/{build}/senses-{block}.npz"),
+        senses=temp(f"{TEMP}/{{build}}/senses-{{block}}.npz"),
     log:
         "results/logs/word_senses/{build}/{block}.log",
     conda:

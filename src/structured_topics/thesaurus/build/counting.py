@@ -92,14 +92,10 @@ def choose_vocabulary(shards: list[Path], output: Path, settings: Settings) -> N
 
     def total(name: str, condition: pl.Expr) -> pl.DataFrame:
         parts = merged(_of_runs(shards, name), budget.rows // 4)  # Strings take more room than keys.
-        return pl.concat(
-            map_tracked(
-                lambda part: part().filter(condition).drop("key"),
-                parts,
-                budget.threads,
-                f"Merging the {name}",
-            )
+        kept = map_tracked(
+            lambda part: part().filter(condition), parts, budget.threads, f"Merging the {name}"
         )
+        return pl.concat(kept).drop("key")
 
     if not _of_runs(shards, "terms"):
         raise InputError("the corpus holds no text")
@@ -137,10 +133,8 @@ def merge_counts(shards: list[Path], vocabulary: Path, output: Path, settings: S
     output.mkdir(parents=True)
     _merge_contexts(_of_runs(shards, "contexts"), stays, output, budget_of(settings))
     entries.filter(stays).write_parquet(output / "entries.parquet")
-    words, pairs = (
-        _read(vocabulary / "words.parquet"),
-        pl.scan_parquet(_of_runs(shards, "isa.parquet"), glob=False),
-    )
+    words = _read(vocabulary / "words.parquet")
+    pairs = pl.scan_parquet(_of_runs(shards, "isa.parquet"), glob=False)
     _frequencies(words, entries.filter(stays)).write_parquet(output / "frequencies.parquet")
     hearst.counted(pairs if _is_english(words) else pairs.clear()).write_parquet(output / "isa.parquet")
 

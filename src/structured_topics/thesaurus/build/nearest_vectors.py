@@ -24,6 +24,7 @@ QUERIES_AT_ONCE = 128
 LANES = 32  # Faiss is far faster if the dimensions are a multiple of this.
 # What the index spends on a vector that it probes and on a candidate, as a multiple of the exact search
 COST_OF_PROBE, COST_OF_CANDIDATE = 0.5, 45
+MOST_COST = 0.8  # The rest pays for making the index.
 
 
 def similar_by_cosine(
@@ -94,7 +95,7 @@ def _efforts(size: int, neighbours: int) -> list[tuple[float, int]]:
     return [
         (share, wanted)
         for share, wanted in efforts
-        if COST_OF_PROBE * share * size + COST_OF_CANDIDATE * wanted < 0.8 * size
+        if COST_OF_PROBE * share * size + COST_OF_CANDIDATE * wanted < MOST_COST * size
     ]
 
 
