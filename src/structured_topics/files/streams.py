@@ -171,3 +171,9 @@ def write_lines(path: PathLike, lines: Iterable[str]) -> None:
 def checksum(path: PathLike) -> str:
     with Path(path).open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def stamp(file: Path) -> str:
+    """It changes whenever the file does. No program can set the `ctime` in it back."""
+    status = file.stat()
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"

@@ -8,7 +8,7 @@ from typing import Any
 from structured_topics.bundle import bundled
 from structured_topics.files.folders import files_below
 from structured_topics.files.provenance import EMBEDDED, folder_checksum
-from structured_topics.files.streams import checksum
+from structured_topics.files.streams import checksum, stamp
 from structured_topics.files.tables import parquet_metadata
 from structured_topics.model.folder import DOMAINS, TOPICS, open_folder
 from structured_topics.thesaurus.store import SENSES
@@ -55,8 +55,7 @@ def _present_checksum(source: dict[str, Any], model: Path) -> str | None:
 
 def _stamp(files: list[Path]) -> int:
     """A number that changes when any of the files does, and spares reading them until then."""
-    statuses = ((file, file.stat()) for file in files if file.is_file())
-    return hash(tuple((file, its.st_size, its.st_mtime_ns, its.st_ctime_ns) for file, its in statuses))
+    return hash(tuple((file, stamp(file)) for file in files if file.is_file()))
 
 
 @lru_cache(CHECKSUMS_HELD)

@@ -10,14 +10,14 @@ from pathlib import Path
 from typing import Any
 
 from structured_topics.errors import InputError
-from structured_topics.files.streams import write_text
+from structured_topics.files.streams import stamp, write_text
 from structured_topics.thesaurus.build.build_settings import (
     OF_COUNTS,
     OF_PROFILES,
     Settings,
     parse_settings,
 )
-from structured_topics.workflow.changes import files_in, megabytes, stamp
+from structured_topics.workflow.changes import files_in, megabytes
 from structured_topics.workflow.sources import name_of
 
 KINDS = Path(".snakemake/structured-topics/kinds")

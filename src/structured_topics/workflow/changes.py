@@ -13,7 +13,7 @@ from functools import cache
 from pathlib import Path
 
 from structured_topics.files.folders import ARCHIVES, files_below
-from structured_topics.files.streams import COMPRESSED, checksum, write_text
+from structured_topics.files.streams import COMPRESSED, checksum, stamp, write_text
 
 CHECKSUMS = Path(".snakemake/checksums.json")
 SETTLED_SECONDS = 2  # A file that was written more recently may be written again under the same stamp.
@@ -51,12 +51,6 @@ def fingerprint(files: Iterable[Path]) -> str:
         with contextlib.suppress(OSError):
             write_text(CHECKSUMS, json.dumps(known))
     return hashlib.sha256(json.dumps(contents).encode()).hexdigest()[:16]
-
-
-def stamp(file: Path) -> str:
-    """It changes whenever the file does. No program can set the `ctime` in it back."""
-    status = file.stat()
-    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
 
 
 def _checksum(file: Path, known: dict[str, list[str]]) -> str:

@@ -20,6 +20,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from structured_topics.errors import InputError, InputWarning
+from structured_topics.files.tables import read_parquet
 from structured_topics.parallel import map_in_processes, map_tracked
 from structured_topics.progress import track_words
 from structured_topics.text.phrases import candidates
@@ -56,7 +57,7 @@ class Counts:
 
     def table(self, name: str) -> pl.DataFrame:
         """`entries` (word, pos, count), `frequencies` (word as `word#POS`, count) or `isa`."""
-        return _read(self.folder / f"{name}.parquet")
+        return read_parquet(self.folder / f"{name}.parquet")
 
     def contexts(self) -> list[Path]:
         """Tables of `kind, entry, count`. The rows of a feature lie together, and the first `opens` it."""
@@ -115,7 +116,7 @@ def choose_vocabulary(shards: list[Path], output: Path, settings: Settings) -> N
 
 def count_shard(shard: Path, vocabulary: Path, output: Path, settings: Settings) -> None:
     output.mkdir(parents=True)
-    entries = _read(vocabulary / "entries.parquet")
+    entries = read_parquet(vocabulary / "entries.parquet")
 
     def count(batches: Iterable[Corpus], folder: Path) -> None:
         _count_contexts(batches, entries, folder)
@@ -124,8 +125,8 @@ def count_shard(shard: Path, vocabulary: Path, output: Path, settings: Settings)
 
 
 def merge_counts(shards: list[Path], vocabulary: Path, output: Path, settings: Settings) -> None:
-    mentions = sum(_read(file)["count"] for file in _of_runs(shards, "mentions.parquet"))
-    entries = _read(vocabulary / "entries.parquet").with_columns(count=mentions)
+    mentions = sum(read_parquet(file)["count"] for file in _of_runs(shards, "mentions.parquet"))
+    entries = read_parquet(vocabulary / "entries.parquet").with_columns(count=mentions)
     # "York" may be frequent only as a part of "New York".
     stays = entries.select(is_frequent(settings)).to_series()
     if stays.sum() < 2:
@@ -133,7 +134,7 @@ def merge_counts(shards: list[Path], vocabulary: Path, output: Path, settings: S
     output.mkdir(parents=True)
     _merge_contexts(_of_runs(shards, "contexts"), stays, output, budget_of(settings))
     entries.filter(stays).write_parquet(output / "entries.parquet")
-    words = _read(vocabulary / "words.parquet")
+    words = read_parquet(vocabulary / "words.parquet")
     pairs = pl.scan_parquet(_of_runs(shards, "isa.parquet"), glob=False)
     _frequencies(words, entries.filter(stays)).write_parquet(output / "frequencies.parquet")
     hearst.counted(pairs if _is_english(words) else pairs.clear()).write_parquet(output / "isa.parquet")
@@ -159,10 +160,6 @@ def _map_runs(
 
 def _of_runs(shards: list[Path], name: str) -> list[Path]:
     return [run / name for shard in shards for run in sorted(shard.glob("run-*"))]
-
-
-def _read(file: Path) -> pl.DataFrame:
-    return pl.read_parquet(file, glob=False)
 
 
 def _count_words(batches: Iterable[Corpus], folder: Path) -> None:
